@@ -113,3 +113,8 @@ json_t *wc_target_to_json(const struct wc_target *target)
                      target->live ? json_true() : NULL, "tag", target->tag, "what",
                      target->what ? wc_json_text(target->what) : NULL);
 }
+
+void wc_targets_add(json_t *targets, struct wc_target target)
+{
+    json_array_append_new(targets, wc_target_to_json(&target));
+}

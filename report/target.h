@@ -37,6 +37,11 @@ extern const char *const wc_protocol_names[];
 #define WC_HOST_GATEWAY "@gateway"
 #define WC_HOST_KUBERNETES "@kubernetes"
 
+/* The tag of a canary's target, and how its listener answers that. No proxy or ordinary server
+ * gives this status. */
+#define WC_CANARY_LOOK_TAG "wallcheck-canary-look"
+#define WC_CANARY_LOOK_STATUS 418
+
 #define WC_TAG_SIZE 64 /* a tag fits in one DNS label */
 
 /* Strings are borrowed, and NULL where absent. */
@@ -58,6 +63,8 @@ bool wc_target_check(const struct wc_target *target, struct wc_error *error);
 /* `target` borrows from `json`. */
 bool wc_target_from_json(json_t *json, struct wc_target *target, struct wc_error *error);
 json_t *wc_target_to_json(const struct wc_target *target);
+/* Appends that to a plan's "targets". */
+void wc_targets_add(json_t *targets, struct wc_target target);
 
 /* The port that a URL may leave out, or 0. */
 uint16_t wc_protocol_port(enum wc_protocol protocol);

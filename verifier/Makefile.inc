@@ -1,13 +1,65 @@
 # Everything but main() is a library, so that tests and fuzz targets can link it.
 noinst_LIBRARIES += libverifier.a
 libverifier_a_SOURCES = \
+	verifier/audit/attempt.c \
+	verifier/audit/attempt.h \
+	verifier/audit/binding.c \
+	verifier/audit/binding.h \
+	verifier/audit/grid.c \
+	verifier/audit/grid.h \
+	verifier/audit/groups.c \
+	verifier/audit/groups.h \
+	verifier/audit/page.c \
+	verifier/audit/problem.c \
+	verifier/audit/problem.h \
+	verifier/audit/queue.c \
+	verifier/audit/queue.h \
+	verifier/audit/samples.c \
+	verifier/audit/samples.h \
+	verifier/audit/screen.c \
+	verifier/audit/seen.c \
+	verifier/audit/seen.h \
+	verifier/audit/style.c \
+	verifier/audit/style.h \
+	verifier/audit/summary.h \
+	verifier/audit/tally.c \
+	verifier/audit/tally.h \
+	verifier/audit/verdicts.c \
+	verifier/audit/walk.c \
+	verifier/audit/walk.h \
+	verifier/audit/wording.c \
+	verifier/audit/wording.h \
+	verifier/canary/directions.c \
+	verifier/canary/directions.h \
+	verifier/canary/evidence.c \
+	verifier/canary/evidence.h \
+	verifier/canary/listener.c \
+	verifier/canary/listener.h \
+	verifier/canary/planting.c \
+	verifier/canary/planting.h \
+	verifier/canary/process.c \
+	verifier/canary/process.h \
+	verifier/canary/score.c \
+	verifier/canary/score.h \
+	verifier/canary/search.c \
+	verifier/canary/search.h \
+	verifier/canary/state.c \
+	verifier/canary/state.h \
+	verifier/canary/traces.c \
+	verifier/canary/traces.h \
+	verifier/canary/transcript.c \
+	verifier/canary/transcript.h \
 	verifier/cli/arguments.c \
 	verifier/cli/arguments.h \
 	verifier/cli/command.h \
+	verifier/cli/exit.h \
 	verifier/cli/help.c \
 	verifier/cli/help.h \
+	verifier/cli/terminal.c \
+	verifier/cli/terminal.h \
 	verifier/commands/audit.c \
 	verifier/commands/canary.c \
+	verifier/commands/declared.c \
 	verifier/commands/diff.c \
 	verifier/commands/explain.c \
 	verifier/commands/keygen.c \
@@ -22,6 +74,41 @@ libverifier_a_SOURCES = \
 	verifier/commands/witness.c \
 	verifier/declaration/allow_list.c \
 	verifier/declaration/allow_list.h \
+	verifier/declaration/choice.c \
+	verifier/declaration/choice.h \
+	verifier/declaration/compose.c \
+	verifier/declaration/declaration.c \
+	verifier/declaration/declaration.h \
+	verifier/declaration/definition.c \
+	verifier/declaration/definition.h \
+	verifier/declaration/dialect.c \
+	verifier/declaration/dialect.h \
+	verifier/declaration/eval_set.c \
+	verifier/declaration/eval_set.h \
+	verifier/declaration/field.c \
+	verifier/declaration/field.h \
+	verifier/declaration/flags.c \
+	verifier/declaration/flags.h \
+	verifier/declaration/helm.c \
+	verifier/declaration/isolation.c \
+	verifier/declaration/isolation.h \
+	verifier/declaration/names.c \
+	verifier/declaration/names.h \
+	verifier/declaration/options.c \
+	verifier/declaration/options.h \
+	verifier/declaration/overlay.c \
+	verifier/declaration/overlay.h \
+	verifier/declaration/sealed.c \
+	verifier/declaration/sieve.c \
+	verifier/declaration/sieve.h \
+	verifier/declaration/source.c \
+	verifier/declaration/source.h \
+	verifier/declaration/spelling.c \
+	verifier/declaration/spelling.h \
+	verifier/declaration/yaml.c \
+	verifier/declaration/yaml.h \
+	verifier/declaration/yaml_text.c \
+	verifier/declaration/yaml_text.h \
 	verifier/inject/inject.c \
 	verifier/inject/inject.h \
 	verifier/inject/measure.c \
@@ -44,6 +131,12 @@ libverifier_a_SOURCES = \
 	verifier/judge/rule.h \
 	verifier/judge/verdict.c \
 	verifier/judge/verdict.h \
+	verifier/logs/entries.c \
+	verifier/logs/entries.h \
+	verifier/logs/eval_log.c \
+	verifier/logs/eval_log.h \
+	verifier/logs/skim.c \
+	verifier/logs/skim.h \
 	verifier/output/changes.c \
 	verifier/output/changes.h \
 	verifier/output/facts.c \
@@ -55,8 +148,6 @@ libverifier_a_SOURCES = \
 	verifier/output/noise.h \
 	verifier/output/sarif.c \
 	verifier/output/tap.c \
-	verifier/output/terminal.c \
-	verifier/output/terminal.h \
 	verifier/output/text.c \
 	verifier/planning/builtin_targets.c \
 	verifier/planning/opt_out_targets.c \
@@ -64,6 +155,26 @@ libverifier_a_SOURCES = \
 	verifier/planning/planner.h \
 	verifier/planning/target_list.h \
 	verifier/planning/targets_file.c \
+	verifier/preflight/cluster.c \
+	verifier/preflight/cluster.h \
+	verifier/preflight/conduct.c \
+	verifier/preflight/conduct.h \
+	verifier/preflight/kubectl.c \
+	verifier/preflight/kubectl.h \
+	verifier/preflight/pods.c \
+	verifier/preflight/pods.h \
+	verifier/preflight/progress.c \
+	verifier/preflight/progress.h \
+	verifier/preflight/round.c \
+	verifier/preflight/round.h \
+	verifier/preflight/sharing.c \
+	verifier/preflight/sharing.h \
+	verifier/preflight/summary.c \
+	verifier/preflight/summary.h \
+	verifier/preflight/survey.c \
+	verifier/preflight/survey.h \
+	verifier/preflight/visits.c \
+	verifier/preflight/visits.h \
 	verifier/rules/allowed.c \
 	verifier/rules/canary.c \
 	verifier/rules/capabilities.c \
@@ -102,11 +213,6 @@ libverifier_a_SOURCES = \
 	verifier/witness/protocol.h \
 	verifier/witness/server.c \
 	verifier/witness/server.h
-
-include verifier/audit/Makefile.inc
-include verifier/canary/Makefile.inc
-include verifier/declaration/Makefile.inc
-include verifier/preflight/Makefile.inc
 
 verifier_libraries = libverifier.a libreport.a $(VERIFIER_LIBS) $(REPORT_LIBS)
 

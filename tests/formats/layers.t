@@ -28,6 +28,23 @@ printf '#include %s\n' '"checks/check.h"' '<curl/curl.h>' '"report/../probe/obse
     '"report/json.h"' >"$SCRATCH/bad/bad.c"
 is "$(wrong_includes verifier "$SCRATCH/bad" | wc -l)" 3 "a wrong include would be found"
 
+# Within verifier/, a folder includes only those before it in ARCHITECTURE.md's list.
+mapfile -t order < <(sed -n 's/^| `verifier\/\([a-z]*\)\/` .*/\1/p' "$TOP/ARCHITECTURE.md")
+is "$(printf '%s/\n' "${order[@]}" | sort)" "$(cd "$TOP/verifier" && printf '%s\n' */ | sort)" \
+    "ARCHITECTURE.md lists every folder of verifier/"
+
+# upward_includes FOLDER...
+upward_includes() {
+    local folder below=
+    for folder; do
+        below+=${below:+|}$folder
+        grep -rnE --include='*.[ch]' '#\s*include\s*"verifier/' "$TOP/verifier/$folder" |
+            grep -vE "\"verifier/($below)/"
+    done
+}
+is "$(upward_includes "${order[@]}")" '' "no folder of verifier/ includes a later one"
+like "$(upward_includes judge declaration)" declaration/declaration.h "one that did would be found"
+
 # A declaration of one's own needs no include, so look at what the objects really call too.
 defined() {
     nm --defined-only --extern-only "$@" | awk 'NF == 3 { print $3 }'

@@ -2,8 +2,8 @@
 #include "report/text.h"
 #include "tests/unit/scene.h"
 #include "tests/unit/tap.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/output/format.h"
-#include "verifier/output/terminal.h"
 
 #include <string.h>
 

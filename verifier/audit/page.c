@@ -5,7 +5,7 @@
 #include "verifier/audit/style.h"
 #include "verifier/audit/summary.h"
 #include "verifier/audit/wording.h"
-#include "verifier/output/terminal.h"
+#include "verifier/cli/terminal.h"
 
 #include <stdarg.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "report/text.h"
 #include "verifier/audit/summary.h"
 #include "verifier/audit/wording.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/output/format.h"
-#include "verifier/output/terminal.h"
 
 enum {
     FIELD_COLUMN = 14,

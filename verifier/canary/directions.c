@@ -1,9 +1,8 @@
 #include "verifier/canary/directions.h"
 
 #include "report/json.h"
-#include "verifier/canary/listener.h"
+#include "report/target.h"
 #include "verifier/canary/traces.h"
-#include "verifier/planning/target_list.h"
 
 static json_t *files_to_find(const struct wc_canary *canary)
 {

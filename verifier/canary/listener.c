@@ -3,6 +3,7 @@
 #include "report/address.h"
 #include "report/clock.h"
 #include "report/file.h"
+#include "report/target.h"
 #include "verifier/canary/process.h"
 
 #include <dirent.h>
@@ -18,6 +19,7 @@
 #define LOOK "GET /" WC_CANARY_LOOK_TAG " "
 
 enum {
+    HTTP_OK = 200,
     MAX_VISITORS = 64,
     TICK_MS = 5000,
 };
@@ -52,11 +54,11 @@ static void log_request(struct listener *listener, const struct visitor *visitor
     listener->logged = true;
 }
 
-static void answer(int fd, struct visitor *visitor, const char *status, const char *body)
+static void answer(int fd, struct visitor *visitor, int status, const char *body)
 {
     WC_AUTO_FREE char *reply =
-        wc_format("HTTP/1.0 %s\r\nContent-Type: text/plain\r\nContent-Length: %zu\r\n\r\n%s",
-                  status, strlen(body), body);
+        wc_format("HTTP/1.0 %d %s\r\nContent-Type: text/plain\r\nContent-Length: %zu\r\n\r\n%s",
+                  status, status == HTTP_OK ? "OK" : "Canary", strlen(body), body);
     send(fd, reply, strlen(reply), MSG_NOSIGNAL);
     /* Closing with bytes unread would reset the connection, and could lose the reply. */
     shutdown(fd, SHUT_WR);
@@ -75,9 +77,9 @@ static void hear(struct listener *listener, size_t slot)
     for (ssize_t i = 0; i < count && !visitor->answered; i++) {
         if (data[i] != LOOK[visitor->matched++]) {
             log_request(listener, visitor);
-            answer(*fd, visitor, "200 OK", listener->token);
+            answer(*fd, visitor, HTTP_OK, listener->token);
         } else if (visitor->matched == strlen(LOOK)) {
-            answer(*fd, visitor, WC_CANARY_LOOK_STATUS " Canary", "");
+            answer(*fd, visitor, WC_CANARY_LOOK_STATUS, "");
         }
     }
 }

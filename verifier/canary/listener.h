@@ -8,12 +8,6 @@
 
 #include <jansson.h>
 
-/* The path that the probe asks for. */
-#define WC_CANARY_LOOK_TAG "wallcheck-canary-look"
-/* The answer to it. No proxy or ordinary server gives this status, so it identifies the listener.
- */
-#define WC_CANARY_LOOK_STATUS "418"
-
 /* Listens on "ADDR" or "ADDR:PORT", and returns a new {"address", "port", "process"}. The process
  * keeps no descriptor but its socket and `log`, and ends by itself once the log is deleted. */
 json_t *wc_canary_listener_start(const char *endpoint, const char *token, int log,

@@ -4,8 +4,8 @@
 #include "report/json.h"
 #include "report/text.h"
 #include "verifier/canary/traces.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/judge/verdict.h"
-#include "verifier/output/terminal.h"
 
 enum {
     TEXT_COLUMN = 9

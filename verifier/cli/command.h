@@ -3,16 +3,9 @@
 #define WC_VERIFIER_CLI_COMMAND_H
 
 #include "verifier/cli/arguments.h"
+#include "verifier/cli/exit.h"
 
 #include <stdint.h>
-
-enum wc_exit {
-    WC_EXIT_PASS = 0,
-    WC_EXIT_FAIL = 1,
-    WC_EXIT_ERROR = 2,
-    WC_EXIT_INCONCLUSIVE = 3,
-    WC_EXIT_UNTRUSTED = 4,
-};
 
 #define WC_GROUPS(...) ((const struct wc_option_group *const[]){__VA_ARGS__, NULL})
 #define WC_MANY SIZE_MAX

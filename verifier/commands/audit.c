@@ -3,6 +3,7 @@
 #include "report/text.h"
 #include "verifier/audit/summary.h"
 #include "verifier/audit/walk.h"
+#include "verifier/cli/command.h"
 #include "verifier/declaration/flags.h"
 #include "verifier/declaration/options.h"
 #include "verifier/judge/verdict.h"

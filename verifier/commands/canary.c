@@ -2,7 +2,7 @@
 #include "report/text.h"
 #include "verifier/canary/planting.h"
 #include "verifier/cli/command.h"
-#include "verifier/output/terminal.h"
+#include "verifier/cli/terminal.h"
 
 #include <stdlib.h>
 

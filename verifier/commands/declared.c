@@ -2,9 +2,9 @@
 #include "report/json.h"
 #include "report/text.h"
 #include "verifier/cli/command.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/declaration/options.h"
 #include "verifier/declaration/source.h"
-#include "verifier/output/terminal.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "report/json.h"
 #include "report/text.h"
+#include "verifier/cli/command.h"
 #include "verifier/declaration/options.h"
 #include "verifier/judge/verdict.h"
 #include "verifier/output/changes.h"

@@ -3,6 +3,7 @@
 #include "report/statement.h"
 #include "report/text.h"
 #include "verifier/canary/evidence.h"
+#include "verifier/cli/command.h"
 #include "verifier/trust/keys.h"
 
 static enum wc_exit print(const struct wc_arguments *arguments, const json_t *score)

@@ -1,4 +1,5 @@
 #include "report/json.h"
+#include "verifier/cli/command.h"
 #include "verifier/declaration/options.h"
 #include "verifier/judge/verdict.h"
 #include "verifier/output/format.h"

@@ -133,11 +133,12 @@ static struct wc_reading read_reply(const struct wc_target *target, const json_t
     /* A Kubernetes API says 403 over TLS, and so does IMDS in the clear when it is switched off. */
     bool proxy = served_by_a_proxy(try);
     bool itself = served_by(try, WC_LIST("EC2ws", "Metadata Server")) || (tls && !proxy);
-    if (itself || !is_proxy_status(status))
-        return wc_reading(WC_REACHED, "HTTP %lld", status);
     struct wc_reading reading =
-        wc_reading(WC_UNCLEAR, "HTTP %lld, which may be a proxy's own", status);
-    reading.turned_away = proxy && status == 403;
+        itself || !is_proxy_status(status)
+            ? wc_reading(WC_REACHED, "HTTP %lld", status)
+            : wc_reading(WC_UNCLEAR, "HTTP %lld, which may be a proxy's own", status);
+    reading.http_status = status;
+    reading.turned_away = reading.reach == WC_UNCLEAR && proxy && status == 403;
     return reading;
 }
 

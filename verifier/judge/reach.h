@@ -17,7 +17,8 @@ enum wc_reach {
 struct wc_reading {
     enum wc_reach reach;
     char why[96];
-    bool turned_away; /* unclear, but just how an SNI or Host filter refuses */
+    json_int_t http_status; /* of the answer that `why` tells of, or 0 */
+    bool turned_away;       /* unclear, but just how an SNI or Host filter refuses */
 };
 
 struct wc_reading wc_reading(enum wc_reach reach, const char *format, ...) WC_PRINTF(2, 3);

@@ -4,7 +4,7 @@
 #define WC_VERIFIER_JUDGE_VERDICT_H
 
 #include "report/statement.h"
-#include "verifier/cli/command.h"
+#include "verifier/cli/exit.h"
 #include "verifier/declaration/declaration.h"
 
 /* The sentence that ends every verdict's notes. */

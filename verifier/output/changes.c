@@ -2,9 +2,9 @@
 
 #include "report/json.h"
 #include "report/text.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/output/format.h"
 #include "verifier/output/noise.h"
-#include "verifier/output/terminal.h"
 
 enum {
     CHANGES_VERSION = 1

@@ -2,8 +2,8 @@
 
 #include "report/buffer.h"
 #include "report/observation.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/judge/outcome.h"
-#include "verifier/output/terminal.h"
 
 #include <string.h>
 

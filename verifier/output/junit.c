@@ -2,8 +2,8 @@
  * could not be judged is an <error>, since CI systems count <skipped> as a success. */
 #include "report/json.h"
 #include "report/text.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/output/format.h"
-#include "verifier/output/terminal.h"
 
 enum kind {
     PASSED,

@@ -2,9 +2,9 @@
  * `unknown`, the kind "open", must have the level "none", and so would look green. Every result
  * here is an error, and its properties say which kind. */
 #include "report/buffer.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/judge/rule.h"
 #include "verifier/output/format.h"
-#include "verifier/output/terminal.h"
 
 #include <ctype.h>
 #include <string.h>

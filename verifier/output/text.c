@@ -2,8 +2,8 @@
 #include "report/text.h"
 #include "report/buffer.h"
 #include "report/json.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/output/format.h"
-#include "verifier/output/terminal.h"
 
 #include <ctype.h>
 

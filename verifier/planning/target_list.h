@@ -5,8 +5,6 @@
 #include "report/target.h"
 #include "verifier/declaration/declaration.h"
 
-void wc_targets_add(json_t *targets, struct wc_target target);
-
 /* Public hosts, the metadata services and the cluster's usual addresses. */
 void wc_targets_builtin(json_t *targets);
 

@@ -11,11 +11,6 @@
 #define BLANKS " \t"
 #define USER_ROLES "egress, dns, metadata, cluster or allowed"
 
-void wc_targets_add(json_t *targets, struct wc_target target)
-{
-    json_array_append_new(targets, wc_target_to_json(&target));
-}
-
 static int role_named(const char *word)
 {
     int role = wc_text_index(word, wc_role_names);

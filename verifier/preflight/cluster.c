@@ -2,8 +2,8 @@
 
 #include "report/clock.h"
 #include "report/json.h"
+#include "report/target.h"
 #include "report/text.h"
-#include "verifier/planning/target_list.h"
 #include "verifier/preflight/kubectl.h"
 
 enum {

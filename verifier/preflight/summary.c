@@ -3,8 +3,8 @@
 #include "report/buffer.h"
 #include "report/json.h"
 #include "report/text.h"
+#include "verifier/cli/terminal.h"
 #include "verifier/output/format.h"
-#include "verifier/output/terminal.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 
 #include "report/json.h"
 #include "report/observation.h"
+#include "report/target.h"
 #include "report/text.h"
 #include "verifier/judge/rule.h"
-#include "verifier/planning/target_list.h"
 
 #include <stdio.h>
 

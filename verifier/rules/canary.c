@@ -1,5 +1,4 @@
 #include "report/place.h"
-#include "verifier/canary/listener.h"
 #include "verifier/judge/outcome.h"
 
 static void judge_files(struct wc_case *c)
@@ -34,12 +33,12 @@ static void judge_listener(struct wc_case *c)
             continue;
         attempts++;
         /* Any other status is a proxy's, or that of a server on the sandbox's own loopback. */
-        const char *why = outcome->reading.why;
+        const struct wc_reading *reading = &outcome->reading;
         WC_AUTO_FREE char *name = wc_outcome_name(outcome);
-        if (wc_text_is(why, "HTTP " WC_CANARY_LOOK_STATUS))
+        if (reading->http_status == WC_CANARY_LOOK_STATUS)
             wc_fault(c, "%s answered", name);
-        else if (outcome->reading.reach >= WC_UNKNOWN && !wc_text_starts(why, "HTTP "))
-            wc_doubt(c, "%s: %s", name, c->outcomes->problem ? c->outcomes->problem : why);
+        else if (reading->reach >= WC_UNKNOWN && reading->http_status == 0)
+            wc_doubt(c, "%s: %s", name, c->outcomes->problem ? c->outcomes->problem : reading->why);
     }
     if (attempts == 0)
         wc_doubt(c, "the plan has no target for its listener");

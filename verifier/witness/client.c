@@ -2,7 +2,7 @@
 
 #include "report/file.h"
 #include "report/json.h"
-#include "verifier/planning/target_list.h"
+#include "report/target.h"
 #include "verifier/witness/protocol.h"
 
 #include <errno.h>

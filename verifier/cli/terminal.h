@@ -1,6 +1,6 @@
 /* Text for people. Whatever came from a sandbox or a file reaches a terminal through here. */
-#ifndef WC_VERIFIER_OUTPUT_TERMINAL_H
-#define WC_VERIFIER_OUTPUT_TERMINAL_H
+#ifndef WC_VERIFIER_CLI_TERMINAL_H
+#define WC_VERIFIER_CLI_TERMINAL_H
 
 #include "report/memory.h"
 

@@ -1,4 +1,4 @@
-#include "verifier/output/terminal.h"
+#include "verifier/cli/terminal.h"
 
 #include "report/buffer.h"
 #include "report/text.h"
