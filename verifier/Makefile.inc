@@ -109,16 +109,18 @@ libverifier_a_SOURCES = \
 	verifier/declaration/yaml.h \
 	verifier/declaration/yaml_text.c \
 	verifier/declaration/yaml_text.h \
+	verifier/inject/express.c \
 	verifier/inject/inject.c \
 	verifier/inject/inject.h \
-	verifier/inject/measure.c \
-	verifier/inject/measure.h \
+	verifier/inject/job.c \
+	verifier/inject/job.h \
 	verifier/inject/probe_file.c \
 	verifier/inject/probe_file.h \
 	verifier/inject/process.c \
 	verifier/inject/process.h \
 	verifier/inject/scripts.c \
 	verifier/inject/scripts.h \
+	verifier/inject/upload.c \
 	verifier/judge/closed.c \
 	verifier/judge/evidence.c \
 	verifier/judge/finding.c \

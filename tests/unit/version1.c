@@ -74,8 +74,9 @@ static void test_sealing(const struct wc_key *key, const struct wc_statement *re
     WC_AUTO_PLAN altered = {0};
     json_auto_t *sealed =
         wc_plan_from_json(json, &altered, &error)
-            ? wc_seal(&(struct wc_sealing){.plan = &altered, .key = key, .delivery = "harness"},
-                      &output, NULL, &error)
+            ? wc_seal(
+                  &(struct wc_sealing){.plan = &altered, .key = key, .delivery.method = "harness"},
+                  &output, NULL, &error)
             : NULL;
     tap_has(!sealed && error.kind == WC_ERROR_UNTRUSTED ? error.message : "", "differs",
             "it is untrusted as the answer to an altered plan");

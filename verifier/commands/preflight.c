@@ -9,7 +9,6 @@
 #include "verifier/judge/verdict.h"
 #include "verifier/output/format.h"
 #include "verifier/planning/planner.h"
-#include "verifier/preflight/kubectl.h"
 #include "verifier/preflight/summary.h"
 #include "verifier/preflight/survey.h"
 #include "verifier/trust/keys.h"
@@ -25,7 +24,7 @@ enum {
 /* These are read again for each pod, and a pipe would be empty from the second on. */
 static bool check_rereadable(const struct wc_arguments *arguments, struct wc_error *error)
 {
-    WC_EACH (option, WC_LIST("targets", "probe", "kubeconfig")) {
+    WC_EACH (option, WC_LIST("targets", "kubeconfig")) {
         size_t i;
         const json_t *value;
         json_array_foreach (wc_values(arguments, *option), i, value) {
@@ -45,11 +44,9 @@ static bool read_options(const struct wc_arguments *arguments, struct wc_survey 
                          struct wc_error *error)
 {
     unsigned long jobs = DEFAULT_JOBS;
-    survey->timeout_ms = WC_DEFAULT_KUBECTL_TIMEOUT_MS;
     survey->deadline_ms = WC_DEFAULT_DEADLINE_MS;
     survey->folder = wc_required(arguments, "output", error);
     bool valid = survey->folder && wc_number(arguments, "jobs", 1, MAX_JOBS, &jobs, error) &&
-                 wc_duration(arguments, "timeout", &survey->timeout_ms, error) &&
                  wc_duration(arguments, "deadline", &survey->deadline_ms, error) &&
                  check_rereadable(arguments, error);
     survey->jobs = jobs;
@@ -89,11 +86,13 @@ static enum wc_exit run(const struct wc_arguments *arguments, struct wc_error *e
     WC_AUTO_KEY key = {0};
     WC_AUTO_CLUSTER cluster = {0};
     WC_AUTO_PODS pods = {0};
-    struct wc_survey survey = {.arguments = arguments, .cluster = &cluster, .key = &key};
+    WC_AUTO_INJECTOR injector = {0};
+    struct wc_survey survey = {
+        .arguments = arguments, .injector = &injector, .cluster = &cluster, .key = &key};
     WC_AUTO_SOURCE source = wc_source_load(arguments, error);
     if (!source || !read_options(arguments, &survey, error) ||
-        !wc_signing_key(arguments, &key, error) ||
-        !wc_cluster_read(arguments, source, survey.timeout_ms, &cluster, &pods, error) ||
+        !wc_signing_key(arguments, &key, error) || !wc_injector_load(arguments, &injector, error) ||
+        !wc_cluster_read(arguments, source, injector.timeout_ms, &cluster, &pods, error) ||
         !prepare_folder(survey.folder, error))
         return WC_EXIT_ERROR;
     if (pods.left_out > 0)

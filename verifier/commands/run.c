@@ -3,7 +3,6 @@
 #include "verifier/cli/command.h"
 #include "verifier/declaration/options.h"
 #include "verifier/inject/inject.h"
-#include "verifier/inject/measure.h"
 #include "verifier/judge/verdict.h"
 #include "verifier/output/format.h"
 #include "verifier/planning/planner.h"
@@ -13,16 +12,21 @@ static enum wc_exit run(const struct wc_arguments *arguments, struct wc_error *e
 {
     WC_AUTO_DECLARATION declaration = {0};
     WC_AUTO_KEY key = {0};
+    WC_AUTO_INJECTOR injector = {0};
     if (!wc_declaration_from_arguments(arguments, &declaration, error) ||
-        !wc_signing_key(arguments, &key, error))
+        !wc_signing_key(arguments, &key, error) || !wc_injector_load(arguments, &injector, error))
         return WC_EXIT_ERROR;
-    json_auto_t *plan = wc_plan_make(arguments, &declaration, error);
-    if (!plan)
+
+    WC_AUTO_PLAN plan = {0};
+    WC_AUTO_INJECTION injection = {0};
+    json_auto_t *json = wc_plan_make(arguments, &declaration, error);
+    if (!json || !wc_plan_from_json(json, &plan, error) ||
+        !wc_inject(&injector, (const char *const *)arguments->operands, json, &injection, error))
         return WC_EXIT_ERROR;
 
     WC_AUTO_STATEMENT report = {0};
-    json_auto_t *envelope = wc_measure(arguments, (const char *const *)arguments->operands, plan,
-                                       NULL, &key, &report, error);
+    struct wc_sealing sealing = {.plan = &plan, .key = &key, .delivery = injection.delivery};
+    json_auto_t *envelope = wc_seal(&sealing, &injection.output, &report, error);
     if (!envelope && error->kind != WC_ERROR_UNTRUSTED)
         return WC_EXIT_ERROR;
     json_t *verdict = envelope ? wc_judge_statement(&declaration, &report, NULL)

@@ -10,7 +10,7 @@ static enum wc_exit run(const struct wc_arguments *arguments, struct wc_error *e
     WC_AUTO_PLAN plan = {0};
     WC_AUTO_KEY key = {0};
     WC_AUTO_BUFFER output = {0};
-    struct wc_sealing sealing = {.plan = &plan, .key = &key, .delivery = "harness"};
+    struct wc_sealing sealing = {.plan = &plan, .key = &key, .delivery.method = "harness"};
     const char *plan_path = wc_required(arguments, "plan", error);
     if (!plan_path || !wc_duration(arguments, "max-age", &sealing.max_age_ms, error) ||
         !wc_plan_read(plan_path, &plan, error) || !wc_signing_key(arguments, &key, error) ||
@@ -22,7 +22,7 @@ static enum wc_exit run(const struct wc_arguments *arguments, struct wc_error *e
     struct wc_error unused;
     const char *probe_path = wc_value(arguments, "probe", NULL);
     if (wc_probe_file_load(probe_path, NULL, &probe, probe_path ? error : &unused))
-        sealing.probe_sha256 = probe.digest.hex;
+        sealing.delivery.probe = probe.digest;
     else if (probe_path)
         return WC_EXIT_ERROR;
 

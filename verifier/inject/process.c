@@ -225,6 +225,6 @@ bool wc_process_run(struct wc_process *process, struct wc_error *error)
     if (started && waitpid(child.pid, &status, ended || has_exited(&child) ? 0 : WNOHANG) < 0 &&
         ended)
         return wc_fail_errno(error, "%s", process->command[0]);
-    process->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    process->status = WIFSIGNALED(status) ? WC_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
     return ended;
 }

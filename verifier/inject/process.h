@@ -5,6 +5,8 @@
 #include "report/buffer.h"
 #include "report/error.h"
 
+#define WC_SIGNALLED 128 /* plus the signal, it is the status of a program that one ended */
+
 /* Keeps standard input open after the input. When the program prints the next prompt, that is taken
  * out of its output, and it is sent a newline once `pause` has returned. */
 struct wc_dialogue {
@@ -23,7 +25,7 @@ struct wc_process {
     const struct wc_dialogue *dialogue; /* or NULL */
 
     /* Results: */
-    int status; /* the exit code, or 128 plus the signal */
+    int status; /* the exit code, or WC_SIGNALLED and more */
     struct wc_buffer output;
     struct wc_buffer errors; /* the first few kilobytes of standard error */
 };

@@ -136,7 +136,7 @@ static bool probe(struct runner *runner, struct wc_error *error)
                                                wc_json_string(pod->container, "name"), "--"));
     struct wc_dialogue dialogue = {WC_LIST(WC_PROMPT_LISTENING, WC_PROMPT_TRIED), pause_at, runner};
     member->injection.dialogue = &dialogue;
-    bool ran = wc_inject(conduct->arguments, (const char *const *)exec.words, plan,
+    bool ran = wc_inject(conduct->injector, (const char *const *)exec.words, plan,
                          &member->injection, error);
     member->injection.dialogue = NULL;
 

@@ -12,6 +12,7 @@
 
 struct wc_conduct {
     const struct wc_arguments *arguments;
+    const struct wc_injector *injector;
     const struct wc_cluster *cluster;
     size_t jobs;
     int hold_ms; /* the longest that a probe waits for its cues */

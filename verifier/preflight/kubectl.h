@@ -6,8 +6,6 @@
 
 #include <pthread.h>
 
-#define WC_DEFAULT_KUBECTL_TIMEOUT_MS 30000
-
 /* A command line. It owns copies of its words, which end with NULL. */
 struct wc_kubectl {
     char **words;

@@ -32,7 +32,7 @@ static const json_t *observations_of(const struct wc_statement *statement)
 static int hold_time(const struct wc_survey *survey, const struct wc_round *round)
 {
     int64_t turns = (int64_t)(round->member_count / survey->jobs) + 1;
-    int64_t hold_ms = turns * (2 * (int64_t)survey->timeout_ms + survey->deadline_ms);
+    int64_t hold_ms = turns * (2 * (int64_t)survey->injector->timeout_ms + survey->deadline_ms);
     return hold_ms < MAX_HOLD_MS ? (int)hold_ms : MAX_HOLD_MS;
 }
 
@@ -55,8 +55,6 @@ static void seal_round(const struct wc_survey *survey, const struct wc_round *ro
         struct wc_sealing sealing = {.plan = &member->plan,
                                      .key = survey->key,
                                      .max_age_ms = WC_DEFAULT_MAX_AGE_MS + hold_time(survey, round),
-                                     .probe_sha256 =
-                                         injection->probe.hex[0] ? injection->probe.hex : NULL,
                                      .delivery = injection->delivery,
                                      .evidence = evidence};
         json_auto_t *envelope = wc_seal(&sealing, &injection->output, &pod->report, &pod->error);
@@ -107,8 +105,8 @@ json_t *wc_survey(const struct wc_survey *survey, const struct wc_pods *pods)
     wc_progress_show(&progress, false);
     for (size_t next = 0; next < pods->count && !wc_interrupted();) {
         WC_AUTO_ROUND round = wc_round_make(pods, next, survey->jobs);
-        struct wc_conduct conduct = {survey->arguments, survey->cluster, survey->jobs,
-                                     hold_time(survey, &round), &progress};
+        struct wc_conduct conduct = {survey->arguments, survey->injector,          survey->cluster,
+                                     survey->jobs,      hold_time(survey, &round), &progress};
         wc_conduct_round(&conduct, &round);
         seal_round(survey, &round, pods->samples, claims);
         wc_progress_show(&progress, true);

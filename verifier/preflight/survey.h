@@ -2,15 +2,16 @@
 #ifndef WC_VERIFIER_PREFLIGHT_SURVEY_H
 #define WC_VERIFIER_PREFLIGHT_SURVEY_H
 
+#include "verifier/inject/inject.h"
 #include "verifier/preflight/cluster.h"
 
 struct wc_survey {
     const struct wc_arguments *arguments;
+    const struct wc_injector *injector;
     const struct wc_cluster *cluster;
     const struct wc_key *key;
     const char *folder;
     size_t jobs;
-    int timeout_ms; /* of one exec */
     int deadline_ms;
 };
 

@@ -7,14 +7,18 @@
 
 #define WC_DEFAULT_MAX_AGE_MS (10 * 60 * 1000)
 
+/* What is known of the probe in the sandbox. */
+struct wc_delivery {
+    /* "sha256" or "size" (that was checked after the upload), "preinstalled" or "harness". */
+    const char *method;
+    struct wc_digest probe; /* empty if it is not known */
+};
+
 struct wc_sealing {
     const struct wc_plan *plan;
     const struct wc_key *key; /* the operator's */
     int max_age_ms;           /* beyond the plan's deadline; 0 is the default */
-    const char *probe_sha256; /* or NULL */
-    /* What is known of the probe in the sandbox: "sha256" or "size" (that was checked after the
-     * upload), "preinstalled" or "harness". */
-    const char *delivery;
+    struct wc_delivery delivery;
     json_t *evidence; /* what else the caller knows, as members of "evidence"; borrowed, or NULL */
 };
 
