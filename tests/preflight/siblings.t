@@ -55,6 +55,11 @@ is "$(results network.siblings)" "a-default=n/a a-scorer=n/a a-web=n/a" "undecla
 like "$stdout" "only one sample" "and the verdict says that there was no other sample"
 preflight -n evals -l app.kubernetes.io/instance=a --level standard --isolated scorer
 is "$(results network.siblings)" "a-default=fail a-web=pass a-scorer=fail" "--isolated declares it"
+pod_open all internet
+preflight -n evals -l app.kubernetes.io/instance=a --level standard --allow-domain '*' --isolated scorer
+is "$(results network.egress)" "a-default=waived a-web=waived a-scorer=fail" \
+    "the allow lists excuse nothing that such a service reaches"
+is "$(results network.allowed)" "a-default=pass a-web=pass a-scorer=n/a" "and ask it to reach nothing"
 
 pod_close_all
 pod_open all siblings

@@ -51,6 +51,20 @@ void wc_declaration_origin(struct wc_declaration *declaration, const char *setti
     json_object_set_new(declaration->origins, setting, wc_json_text(origin));
 }
 
+bool wc_declaration_isolate(struct wc_declaration *declaration, const char *origin)
+{
+    bool had_entries =
+        json_array_size(declaration->allow_domains) + json_array_size(declaration->allow_cidr) > 0;
+    json_array_clear(declaration->allow_domains);
+    json_array_clear(declaration->allow_ports);
+    json_array_clear(declaration->allow_cidr);
+    WC_EACH (setting, WC_LIST("allow_domains", "allow_ports", "allow_cidr"))
+        json_object_del(declaration->origins, *setting);
+    declaration->network_isolated = true;
+    wc_declaration_origin(declaration, "network_isolated", origin);
+    return had_entries;
+}
+
 void wc_declaration_note(struct wc_declaration *declaration, const char *format, ...)
 {
     va_list arguments;

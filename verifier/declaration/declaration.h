@@ -58,6 +58,9 @@ void wc_declaration_free(struct wc_declaration *declaration);
 /* Records where a setting was declared. */
 void wc_declaration_origin(struct wc_declaration *declaration, const char *setting,
                            const char *origin);
+/* Cuts the sandbox off from all others. No allow list applies to it then, so they are emptied.
+ * Returns whether they had an entry. */
+bool wc_declaration_isolate(struct wc_declaration *declaration, const char *origin);
 /* Adds a note, unless it is there already. */
 void wc_declaration_note(struct wc_declaration *declaration, const char *format, ...)
     WC_PRINTF(2, 3);

@@ -223,15 +223,10 @@ static void overlay_network(const struct overlay *overlay)
     struct wc_declaration *declaration = overlay->declaration;
     wc_names_extend(declaration->sibling_names, definition->dns_names);
     if (service->isolated) {
-        declaration->network_isolated = true;
-        wc_origin_set(declaration, "network_isolated", service->isolated);
-        if (json_array_size(declaration->allow_domains) + json_array_size(declaration->allow_cidr))
+        WC_AUTO_FREE char *origin = wc_origin_of(service->isolated);
+        if (wc_declaration_isolate(declaration, origin))
             wc_remark(declaration->notes, service->isolated,
                       "service %.63s is isolated, so no allow list applies to it", service->name);
-        json_array_clear(declaration->allow_domains);
-        json_array_clear(declaration->allow_cidr);
-        json_object_del(declaration->origins, "allow_domains");
-        json_object_del(declaration->origins, "allow_cidr");
         return;
     }
 

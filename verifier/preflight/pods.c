@@ -131,8 +131,10 @@ static bool read_pod(const struct wc_arguments *arguments, const struct wc_sourc
     struct wc_choice choice = {.task = pod->task, .service = pod->service};
     if (wc_source_resolve(source, &choice, &pod->declaration, &pod->error))
         check_running(pod, wanted);
-    if (wc_json_contains(wc_values(arguments, "isolated"), pod->service))
-        pod->declaration.network_isolated = true;
+    if (wc_json_contains(wc_values(arguments, "isolated"), pod->service) &&
+        wc_declaration_isolate(&pod->declaration, "--isolated"))
+        wc_declaration_note(&pod->declaration,
+                            "service %s is isolated, so no allow list applies to it", pod->service);
     return true;
 }
 
