@@ -112,4 +112,8 @@ through --probe-path /x -- bash -c 'cat >/dev/null; cat "$0"' "$REPORTS/literal.
 like "$status $stdout" '^4 UNTRUSTED' "a sandbox that replays an old report is untrusted"
 through -- bash -c 'printf "%s\n" "$@" >>"$0"; env >>"$0"; exec lab-exec box "$@"' "$SCRATCH/seen"
 is "$status $(grep -c 'PRIVATE KEY\|"nonce"' "$SCRATCH/seen")" "0 0" "the plan is in no argument and no variable"
+run "$WALLCHECK" run --key /dev/fd/7 --level standard -- \
+    bash -c 'ls -l /proc/$$/fd >>"$0"; exec lab-exec box "$@"' "$SCRATCH/descriptors" 7<"$KEY.key"
+like "$status $(<"$SCRATCH/descriptors")" '^0 .* 0 -> pipe' "a key may come on a descriptor"
+unlike "$(<"$SCRATCH/descriptors")" operator.key "which the prefix does not inherit"
 finish

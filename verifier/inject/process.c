@@ -7,11 +7,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/close_range.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/select.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -58,6 +61,15 @@ static bool on_a_terminal(void)
 {
     WC_AUTO_FD terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
     return terminal >= 0;
+}
+
+/* Our own descriptors close on exec, but not those that we were started with. One of them may be
+ * the operator's key, and some prefixes would carry it into the sandbox. */
+static void withhold_descriptors(void)
+{
+    if (syscall(SYS_close_range, STREAMS, ~0U, CLOSE_RANGE_CLOEXEC) != 0) /* before Linux 5.11 */
+        for (int fd = STREAMS; fd < FD_SETSIZE; fd++)
+            fcntl(fd, F_SETFD, FD_CLOEXEC);
 }
 
 /* Returns 0 or an errno. */
@@ -213,6 +225,7 @@ static void stop(const struct child *child)
 bool wc_process_run(struct wc_process *process, struct wc_error *error)
 {
     struct child child = {.pipes = {-1, -1, -1}};
+    withhold_descriptors();
     errno = spawn(process, &child);
     bool started = errno == 0 || wc_fail_errno(error, "cannot run %s", process->command[0]);
     bool ended = started && supervise(process, &child, error);
