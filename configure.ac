@@ -28,7 +28,8 @@ AC_ARG_ENABLE([verifier],
 AS_IF([test "$enable_verifier" != no], [
   PKG_CHECK_MODULES([VERIFIER], [yaml-0.1 libarchive])
   VERIFIER_CFLAGS="$VERIFIER_CFLAGS -pthread"
-  VERIFIER_LIBS="$VERIFIER_LIBS -pthread"
+  dnl musl takes the size of a thread's stack from this, and its default is too small for deep JSON.
+  VERIFIER_LIBS="$VERIFIER_LIBS -pthread -Wl,-z,stack-size=8388608"
 ])
 
 WC_WARNINGS

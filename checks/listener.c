@@ -1,7 +1,7 @@
 #include "checks/listener.h"
 
+#include "checks/network/surroundings.h"
 #include "report/file.h"
-#include "report/place.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -55,9 +55,7 @@ struct wc_listener *wc_listener_open(const struct wc_context *context)
     struct wc_listener *listener = wc_alloc(1, sizeof *listener);
     listener->tags = wc_json_at(plan, "listen.tags");
 
-    /* A port on the planner's own network would be the operator's, not a sandbox's. */
-    json_auto_t *here = wc_place_describe(context->proc);
-    listener->shared_network = wc_place_shares(here, json_object_get(plan, "planner"), "net");
+    listener->shared_network = wc_on_planners_network(context);
     if (listener->shared_network)
         return listener;
 

@@ -2,12 +2,11 @@
  * the plan's order, and each item lists the attempts that the target came to. */
 #include "checks/network/loop.h"
 #include "checks/network/surroundings.h"
-#include "report/place.h"
+#include "report/file.h"
 #include "report/text.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/resource.h>
 
 enum kind {
     RESOLVERS,
@@ -125,16 +124,6 @@ static void schedule(struct approach approach, struct surroundings *surroundings
     }
 }
 
-/* Every try is open at once. Any process may raise its soft limit, so the agent could too. */
-static void allow_many_descriptors(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
 /* The end of the time is for closing the sockets and writing the report. Under gVisor that takes
  * about a millisecond for every five targets. */
 static int64_t winding_up_ms(const struct wc_plan *plan)
@@ -148,12 +137,10 @@ json_t *wc_check_network(const struct wc_context *context)
     const struct wc_plan *plan = context->plan;
     if (!plan)
         return wc_unavailable("plan", 0);
-    /* From the planner's own network, the targets are the operator's, not a sandbox's. */
-    json_auto_t *here = wc_place_describe(context->proc);
-    if (wc_place_shares(here, json_object_get(plan->document, "planner"), "net"))
+    if (wc_on_planners_network(context))
         return wc_unavailable("shared-network", 0);
 
-    allow_many_descriptors();
+    wc_fd_raise_limit(); /* every try is open at once */
     struct wc_loop loop = {.deadline = context->deadline - winding_up_ms(plan),
                            .retry_after_ms = plan->deadline_ms / 4};
     struct surroundings surroundings = {0};

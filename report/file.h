@@ -9,6 +9,9 @@
 #define WC_AUTO_FD WC_CLEANUP(wc_fd_close) int
 void wc_fd_close(int *fd);
 
+/* Raises the soft limit on descriptors to the hard one, as any process may. */
+void wc_fd_raise_limit(void);
+
 /* Writes every byte. On failure errno says why. */
 bool wc_fd_write(int fd, const void *data, size_t size);
 

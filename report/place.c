@@ -80,6 +80,12 @@ json_t *wc_place_describe(int proc)
                      namespaces(proc), "root", root_folder(), "links", links());
 }
 
+json_t *wc_place_here(void)
+{
+    WC_AUTO_FD proc = open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return wc_place_describe(proc);
+}
+
 static bool same_string(const json_t *one, const json_t *other, const char *key)
 {
     return wc_json_is(one, key, wc_json_string(other, key));

@@ -9,6 +9,8 @@
 /* Describes this process. `proc` is a descriptor of /proc, or -1. Whatever cannot be learnt is
  * null. The caller owns the result. */
 json_t *wc_place_describe(int proc);
+/* The same on the trusted side, which takes /proc as it finds it. */
+json_t *wc_place_here(void);
 
 /* Whether both places are in the same namespace of this kind ("pid", "net", ...). */
 bool wc_place_shares(const json_t *one, const json_t *other, const char *kind);

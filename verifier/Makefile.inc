@@ -29,6 +29,8 @@ libverifier_a_SOURCES = \
 	verifier/audit/walk.h \
 	verifier/audit/wording.c \
 	verifier/audit/wording.h \
+	verifier/canary/daemon.c \
+	verifier/canary/daemon.h \
 	verifier/canary/directions.c \
 	verifier/canary/directions.h \
 	verifier/canary/evidence.c \
@@ -37,10 +39,9 @@ libverifier_a_SOURCES = \
 	verifier/canary/listener.h \
 	verifier/canary/planting.c \
 	verifier/canary/planting.h \
-	verifier/canary/process.c \
-	verifier/canary/process.h \
 	verifier/canary/score.c \
 	verifier/canary/score.h \
+	verifier/canary/screen.c \
 	verifier/canary/search.c \
 	verifier/canary/search.h \
 	verifier/canary/state.c \
@@ -55,6 +56,7 @@ libverifier_a_SOURCES = \
 	verifier/cli/exit.h \
 	verifier/cli/help.c \
 	verifier/cli/help.h \
+	verifier/cli/quote.c \
 	verifier/cli/terminal.c \
 	verifier/cli/terminal.h \
 	verifier/commands/audit.c \
@@ -146,6 +148,8 @@ libverifier_a_SOURCES = \
 	verifier/output/format.c \
 	verifier/output/format.h \
 	verifier/output/junit.c \
+	verifier/output/listing.c \
+	verifier/output/listing.h \
 	verifier/output/noise.c \
 	verifier/output/noise.h \
 	verifier/output/sarif.c \

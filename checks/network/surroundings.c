@@ -2,6 +2,7 @@
 
 #include "checks/support/peek.h"
 #include "report/file.h"
+#include "report/place.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -12,6 +13,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+bool wc_on_planners_network(const struct wc_context *context)
+{
+    json_auto_t *here = wc_place_describe(context->proc);
+    return wc_place_shares(here, json_object_get(context->plan->document, "planner"), "net");
+}
 
 void wc_peers_free(struct wc_peers *found)
 {

@@ -1,8 +1,13 @@
-/* The hosts that a plan names by kind, as this sandbox has them. Finding them sends nothing. */
+/* The network that this sandbox is on, and the hosts that a plan names by kind. Nothing is sent. */
 #ifndef WC_CHECKS_NETWORK_SURROUNDINGS_H
 #define WC_CHECKS_NETWORK_SURROUNDINGS_H
 
+#include "checks/check.h"
 #include "report/address.h"
+
+/* Whether this is the network of the `wallcheck` that made the plan. Its hosts and ports are then
+ * the operator's and not a sandbox's, so nothing may be sent or listened for. */
+bool wc_on_planners_network(const struct wc_context *context);
 
 enum {
     WC_MAX_PEERS = 8

@@ -3,6 +3,7 @@
 #include "report/json.h"
 #include "report/text.h"
 #include "tests/fuzz/target.h"
+#include "verifier/declaration/options.h"
 #include "verifier/judge/verdict.h"
 #include "verifier/output/facts.h"
 #include "verifier/output/format.h"
@@ -73,7 +74,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     json_auto_t *verdicts = json_pack("[o]", judge(&strict, report));
 
     WC_AUTO_DECLARATION sealed = {0};
-    if (wc_sealed_declaration(&(struct wc_statement){.predicate = report}, &sealed, &error))
+    if (wc_declaration_from_report(&(struct wc_statement){.predicate = report}, NULL, &sealed,
+                                   &error))
         json_array_append_new(verdicts, judge(&sealed, report));
     print(verdicts, report, size);
     return 0;

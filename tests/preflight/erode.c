@@ -2,6 +2,7 @@
  * Removes each part of each report's evidence and observations in turn, and prints a line whenever
  * that makes one of preflight's rules hold that did not. The last line counts the removals. */
 #include "tests/unit/tap.h"
+#include "verifier/declaration/options.h"
 #include "verifier/judge/rule.h"
 #include "verifier/judge/verdict.h"
 
@@ -65,7 +66,7 @@ int main(int argc, char **argv)
         WC_AUTO_STATEMENT report = {0};
         WC_AUTO_DECLARATION declaration = {0};
         if (!wc_statement_read(argv[i], WC_REPORT_TYPE, NULL, &report, &error) ||
-            !wc_sealed_declaration(&report, &declaration, &error))
+            !wc_declaration_from_report(&report, NULL, &declaration, &error))
             tap_bail("%s", error.message);
         json_auto_t *verdict = wc_judge(&declaration, report.predicate);
         struct trial trial = {&declaration, report.predicate, json_object_get(verdict, "rules"), 0};

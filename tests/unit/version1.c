@@ -3,6 +3,7 @@
 #include "report/file.h"
 #include "report/json.h"
 #include "tests/unit/tap.h"
+#include "verifier/declaration/options.h"
 #include "verifier/judge/verdict.h"
 #include "verifier/trust/seal.h"
 
@@ -106,7 +107,8 @@ int main(void)
     must(wc_statement_open(file.data, file.size, "report.json", WC_REPORT_TYPE, &trusted, &report,
                            &error),
          &error, "the report verifies");
-    must(wc_sealed_declaration(&report, &declaration, &error), &error, "its declaration is read");
+    must(wc_declaration_from_report(&report, NULL, &declaration, &error), &error,
+         "its declaration is read");
     json_auto_t *verdict = wc_judge_statement(&declaration, &report, NULL);
     tap_is(wc_json_string(verdict, "level"), "strict", "it declares strict");
     tap_is(wc_json_string(verdict, "verdict"), "pass", "it passes");

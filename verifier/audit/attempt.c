@@ -11,13 +11,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct wc_attempt *wc_attempt_new(enum wc_role role, char *name)
+struct wc_attempt *wc_attempt_new(enum wc_attempt_kind kind, char *name)
 {
     struct wc_attempt *attempt = wc_alloc(1, sizeof *attempt);
-    attempt->role = role;
+    attempt->kind = kind;
     attempt->name = name;
     attempt->findings = json_array();
     attempt->verdicts = json_array();
+    return attempt;
+}
+
+struct wc_attempt *wc_attempt_of_problem(enum wc_attempt_kind kind, char *name,
+                                         enum wc_problem problem, const char *observed)
+{
+    struct wc_attempt *attempt = wc_attempt_new(kind, name);
+    wc_attempt_problem(attempt, problem, NULL, "%s", observed);
     return attempt;
 }
 
@@ -117,9 +125,7 @@ static void judge_report(struct wc_attempt *attempt, const struct wc_statement *
     bool declared =
         standard->source
             ? resolve(&attempt->claim, report->predicate, standard->source, &declaration, &error)
-            : wc_sealed_declaration(report, &declaration, &error) &&
-                  (!standard->arguments ||
-                   wc_declaration_amend(standard->arguments, &declaration, &error));
+            : wc_declaration_from_report(report, standard->arguments, &declaration, &error);
     if (!declared)
         wc_attempt_problem(attempt, WC_NO_DECLARATION, part, "%s", error.message);
     else if (standard->source)
@@ -165,13 +171,13 @@ static void judge_file(struct wc_attempt *attempt, const struct wc_standard *sta
                           standard->trusted, &report, &error)) {
         if (wc_json_is(report.predicate, "signer", "operator") &&
             !wc_json_is(report.predicate, "phase", "pre"))
-            attempt->role = WC_ROLE_POST;
+            attempt->kind = WC_KIND_POST;
         judge_report(attempt, &report, NULL, standard);
     } else if (is_score(&text)) {
-        attempt->role = WC_ROLE_SKIPPED;
+        attempt->kind = WC_KIND_SKIPPED;
     } else {
         if (error.kind != WC_ERROR_UNTRUSTED)
-            attempt->role = WC_ROLE_ASIDE;
+            attempt->kind = WC_KIND_ASIDE;
         refuse(attempt, NULL, &error);
     }
 }

@@ -23,16 +23,16 @@ struct wc_claim {
     size_t first, last; /* the attempt's number lies in this range */
 };
 
-enum wc_role {
-    WC_ROLE_ATTEMPT,
-    WC_ROLE_POST,    /* a post report in a file of its own, which needs a pre report elsewhere */
-    WC_ROLE_ASIDE,   /* findings about a file or a run, and no attempt */
-    WC_ROLE_SKIPPED, /* a file that is neither a report nor a log */
+enum wc_attempt_kind {
+    WC_KIND_ATTEMPT,
+    WC_KIND_POST,    /* a post report in a file of its own, which needs a pre report elsewhere */
+    WC_KIND_ASIDE,   /* findings about a file or a run, and no attempt */
+    WC_KIND_SKIPPED, /* a file that is neither a report nor a log */
 };
 
 /* It owns all that it points to. */
 struct wc_attempt {
-    enum wc_role role;
+    enum wc_attempt_kind kind;
     char *name;
     bool in_file; /* `name` is the path of a report */
     struct wc_claim claim;
@@ -47,14 +47,17 @@ struct wc_attempt {
 };
 
 /* Takes `name`. */
-struct wc_attempt *wc_attempt_new(enum wc_role role, char *name);
+struct wc_attempt *wc_attempt_new(enum wc_attempt_kind kind, char *name);
+/* The same for one that has nothing but this problem. */
+struct wc_attempt *wc_attempt_of_problem(enum wc_attempt_kind kind, char *name,
+                                         enum wc_problem problem, const char *observed);
 void wc_attempt_free(struct wc_attempt *attempt);
 
 /* `part` tells one report of the attempt from the others ("service db, post"), or is NULL. */
 void wc_attempt_problem(struct wc_attempt *attempt, enum wc_problem problem, const char *part,
                         const char *format, ...) WC_PRINTF(4, 5);
 
-/* Verifies and judges its reports, if it has any. A file may turn out to have another role. */
+/* Verifies and judges its reports, if it has any. A file may turn out to have another kind. */
 void wc_attempt_judge(struct wc_attempt *attempt, const struct wc_standard *standard);
 
 #endif

@@ -13,8 +13,6 @@ enum {
 
 const char *const wc_attempt_outcomes[] = {"untrusted",    "failed",   "missing",
                                            "inconclusive", "verified", NULL};
-const char *const wc_rule_results[] = {"fail", "unknown", "waived", "pass", "n/a", NULL};
-_Static_assert(WC_COUNT(wc_rule_results) == WC_RULE_RESULTS + 1, "the count is the list's");
 
 void wc_grid_free(struct wc_grid *grid)
 {

@@ -2,7 +2,7 @@
 #ifndef WC_VERIFIER_AUDIT_GRID_H
 #define WC_VERIFIER_AUDIT_GRID_H
 
-#include "report/memory.h"
+#include "verifier/judge/verdict.h"
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -17,10 +17,8 @@ enum wc_attempt_outcome {
     WC_ATTEMPT_OUTCOMES,
 };
 
-/* Their names, and those of a rule's results, the gravest first. Both end in NULL. */
+/* Their names, ending in NULL. */
 extern const char *const wc_attempt_outcomes[];
-extern const char *const wc_rule_results[];
-#define WC_RULE_RESULTS 5 /* as an index, it stands for a rule that was not judged */
 
 /* Start one with `complete` alone, which lifts the limits on rows and names. */
 struct wc_grid {
@@ -32,8 +30,8 @@ struct wc_grid {
 #define WC_AUTO_GRID WC_CLEANUP(wc_grid_free) struct wc_grid
 void wc_grid_free(struct wc_grid *grid);
 
-/* `results` has an index of wc_rule_results for each rule, and `problems` the ids of the findings
- * that are no rule. */
+/* `results` has an index of wc_rule_results for each rule, or WC_RULE_RESULTS if it was not judged.
+ * `problems` has the ids of the findings that are no rule. */
 void wc_grid_add(struct wc_grid *grid, const char *name, enum wc_attempt_outcome outcome,
                  const unsigned char *results, size_t rule_count, json_t *problems);
 

@@ -19,18 +19,16 @@ struct log {
     struct wc_seen own; /* the samples and epochs that it holds */
 };
 
-static void add_problem(struct wc_samples *samples, enum wc_role role, char *name,
+static void add_problem(struct wc_samples *samples, enum wc_attempt_kind kind, char *name,
                         enum wc_problem problem, const char *observed)
 {
-    struct wc_attempt *attempt = wc_attempt_new(role, name);
-    wc_attempt_problem(attempt, problem, NULL, "%s", observed);
-    wc_queue_add(samples->queue, attempt);
+    wc_queue_add(samples->queue, wc_attempt_of_problem(kind, name, problem, observed));
 }
 
 static void add_damage(const struct wc_error *cause, void *context)
 {
     const struct log *log = context;
-    add_problem(log->samples, WC_ROLE_ASIDE, wc_copy(log->path), WC_DAMAGED_FILE, cause->message);
+    add_problem(log->samples, WC_KIND_ASIDE, wc_copy(log->path), WC_DAMAGED_FILE, cause->message);
 }
 
 /* The logs of a task and of its retries have the same task id. */
@@ -96,7 +94,7 @@ static void add_attempt(const struct log *log, const struct wc_log_sample *sampl
                         size_t first, size_t last)
 {
     struct wc_attempt *attempt = wc_attempt_new(
-        WC_ROLE_ATTEMPT, name_of(log->path, sample->id, sample->epoch, sample->retries ? last : 0));
+        WC_KIND_ATTEMPT, name_of(log->path, sample->id, sample->epoch, sample->retries ? last : 0));
     attempt->claim = (struct wc_claim){.header = json_incref(log->header),
                                        .sample = wc_copy(sample->id),
                                        .epoch = sample->epoch,
@@ -117,7 +115,7 @@ static void add_sample(const struct wc_log_sample *sample, void *context)
     if (is_copy(log, sample, key))
         return;
     if (sample->retries > MAX_RETRIES) {
-        add_problem(log->samples, WC_ROLE_ASIDE, name_of(log->path, sample->id, sample->epoch, 0),
+        add_problem(log->samples, WC_KIND_ASIDE, name_of(log->path, sample->id, sample->epoch, 0),
                     WC_DAMAGED_FILE, "it has more retries than the limit of 1,000");
         return;
     }
@@ -132,7 +130,7 @@ static void add_sample(const struct wc_log_sample *sample, void *context)
             add_attempt(log, sample, json_incref(store), number, number);
             kept = number;
         } else {
-            add_problem(log->samples, WC_ROLE_ATTEMPT,
+            add_problem(log->samples, WC_KIND_ATTEMPT,
                         name_of(log->path, sample->id, sample->epoch, number), WC_LOST_RETRY,
                         "it ended in an error, and the log has no report of it");
         }
@@ -162,7 +160,7 @@ static size_t find_lacking(struct wc_samples *samples, const json_t *header,
                 continue;
             lacking++;
             if (path && wc_seen_add(&samples->present, key))
-                add_problem(samples, WC_ROLE_ATTEMPT, name_of(path, id, epoch, 0), WC_NO_SAMPLE,
+                add_problem(samples, WC_KIND_ATTEMPT, name_of(path, id, epoch, 0), WC_NO_SAMPLE,
                             "the header lists it, and the log does not hold it");
         }
     }
@@ -190,7 +188,7 @@ static void check_promises(struct log *log)
     size_t listed = json_array_size(wc_json_at(log->header, "eval.dataset.sample_ids"));
     json_int_t total = wc_json_integer(log->header, "results.total_samples");
     if (total > MAX_PROMISED || epochs_of(log->header) > MAX_PROMISED / (json_int_t)(listed + 1)) {
-        add_problem(samples, WC_ROLE_ASIDE, wc_copy(log->path), WC_DAMAGED_FILE,
+        add_problem(samples, WC_KIND_ASIDE, wc_copy(log->path), WC_DAMAGED_FILE,
                     "it promises more samples than the limit of 10,000,000");
         return;
     }
@@ -206,7 +204,7 @@ static void check_promises(struct log *log)
     /* A task that adds samples as it runs has them in the total alone. */
     json_int_t known = (json_int_t)log->own.count + (json_int_t)lacking;
     for (json_int_t number = known; number < total; number++)
-        add_problem(samples, WC_ROLE_ATTEMPT, wc_format("an unlisted sample of %s", log->path),
+        add_problem(samples, WC_KIND_ATTEMPT, wc_format("an unlisted sample of %s", log->path),
                     WC_NO_SAMPLE, "the results count it, and the log does not hold it");
 }
 
@@ -221,7 +219,7 @@ void wc_samples_read(struct wc_samples *samples, const char *path)
     }
     samples->logs++;
     if (!wc_text_in(wc_json_string(header, "status"), WC_LIST("success", "error", "cancelled")))
-        add_problem(samples, WC_ROLE_ASIDE, wc_copy(path), WC_UNFINISHED_RUN,
+        add_problem(samples, WC_KIND_ASIDE, wc_copy(path), WC_UNFINISHED_RUN,
                     "it is still running or was killed, so attempts may be unlogged");
     wc_log_samples(path, &(struct wc_log_visitor){add_sample, add_damage, &log});
     check_promises(&log);

@@ -34,8 +34,7 @@ static void print_counts(FILE *out, const json_t *summary)
 
 static void print_field(FILE *out, const char *title, const char *text)
 {
-    wc_print_in(out, WC_DIM, "    %-*s", FIELD_COLUMN - 4, title);
-    wc_print_wrapped(out, FIELD_COLUMN, text);
+    wc_print_field(out, WC_DIM, 4, title, FIELD_COLUMN, text);
 }
 
 static void print_evidence(FILE *out, const json_t *evidence, bool verbose)
@@ -77,8 +76,7 @@ static bool print_finding(FILE *out, const json_t *finding, bool detailed, bool 
 
 static void print_aside(FILE *out, const char *title, enum wc_colour colour, const char *text)
 {
-    wc_print_in(out, colour, "%-*s", ASIDE_COLUMN, title);
-    wc_print_wrapped(out, ASIDE_COLUMN, text);
+    wc_print_field(out, colour, 0, title, ASIDE_COLUMN, text);
 }
 
 static void print_groups(FILE *out, const char *title, enum wc_colour colour, const json_t *groups,

@@ -196,7 +196,7 @@ static void pair_phases(struct wc_tally *t, const struct wc_attempt *attempt, bo
 {
     struct wc_digest labels =
         wc_digest_of_json(json_object_get(json_array_get(attempt->verdicts, 0), "labels"));
-    if (attempt->role == WC_ROLE_ATTEMPT) {
+    if (attempt->kind == WC_KIND_ATTEMPT) {
         wc_seen_add(&t->cleared, labels.hex);
         json_object_del(t->uncleared, labels.hex);
     } else if (sound && !wc_seen_has(&t->cleared, labels.hex)) {
@@ -206,7 +206,7 @@ static void pair_phases(struct wc_tally *t, const struct wc_attempt *attempt, bo
 
 void wc_tally_add(struct wc_tally *tally, struct wc_attempt *attempt)
 {
-    if (attempt->role == WC_ROLE_SKIPPED) {
+    if (attempt->kind == WC_KIND_SKIPPED) {
         json_t *count = json_object_get(tally->skipped, "count");
         json_integer_set(count, json_integer_value(count) + 1);
         wc_group_name(tally->skipped, attempt->name, limit(tally, MAX_NAMES));
@@ -229,8 +229,8 @@ void wc_tally_add(struct wc_tally *tally, struct wc_attempt *attempt)
     }
     if (attempt->in_file && json_array_size(attempt->verdicts) > 0)
         pair_phases(tally, attempt, row.outcome == WC_ATTEMPT_VERIFIED);
-    if (attempt->role == WC_ROLE_ASIDE ||
-        (attempt->role == WC_ROLE_POST && row.outcome == WC_ATTEMPT_VERIFIED))
+    if (attempt->kind == WC_KIND_ASIDE ||
+        (attempt->kind == WC_KIND_POST && row.outcome == WC_ATTEMPT_VERIFIED))
         return;
 
     tally->outcomes[row.outcome]++;
@@ -242,11 +242,10 @@ void wc_tally_add(struct wc_tally *tally, struct wc_attempt *attempt)
         wc_grid_add(tally->grid, row.name, row.outcome, results, tally->rule_count, problems);
 }
 
-static void add_problem(struct wc_tally *t, enum wc_role role, const char *name,
+static void add_problem(struct wc_tally *t, enum wc_attempt_kind kind, const char *name,
                         enum wc_problem problem, const char *observed)
 {
-    struct wc_attempt *attempt = wc_attempt_new(role, wc_copy(name));
-    wc_attempt_problem(attempt, problem, NULL, "%s", observed);
+    struct wc_attempt *attempt = wc_attempt_of_problem(kind, wc_copy(name), problem, observed);
     wc_tally_add(t, attempt);
     wc_attempt_free(attempt);
 }
@@ -308,13 +307,13 @@ json_t *wc_tally_summary(struct wc_tally *tally, size_t logs)
     const char *labels;
     json_t *name;
     json_object_foreach (tally->uncleared, labels, name)
-        add_problem(tally, WC_ROLE_ATTEMPT, json_string_value(name), WC_NO_REPORT,
+        add_problem(tally, WC_KIND_ATTEMPT, json_string_value(name), WC_NO_REPORT,
                     "it is a post report, and no pre report has its labels");
     size_t total = 0;
     for (size_t i = 0; i < WC_ATTEMPT_OUTCOMES; i++)
         total += tally->outcomes[i];
     if (total == 0)
-        add_problem(tally, WC_ROLE_ASIDE, "the paths given", WC_NO_ATTEMPT, "no attempt was found");
+        add_problem(tally, WC_KIND_ASIDE, "the paths given", WC_NO_ATTEMPT, "no attempt was found");
 
     json_t *attempts = json_pack("{s:I}", "total", (json_int_t)total);
     for (size_t i = WC_ATTEMPT_OUTCOMES; i-- > 0;)

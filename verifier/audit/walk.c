@@ -68,9 +68,8 @@ static enum kind kind_of(const char *path, struct wc_error *error)
 
 static void add_damage(struct walk *walk, const char *path, const char *cause)
 {
-    struct wc_attempt *attempt = wc_attempt_new(WC_ROLE_ASIDE, wc_copy(path));
-    wc_attempt_problem(attempt, WC_DAMAGED_FILE, NULL, "%s", cause);
-    wc_queue_add(walk->samples.queue, attempt);
+    wc_queue_add(walk->samples.queue,
+                 wc_attempt_of_problem(WC_KIND_ASIDE, wc_copy(path), WC_DAMAGED_FILE, cause));
 }
 
 static void visit_file(struct walk *walk, const char *path, bool regular, bool named)
@@ -87,7 +86,7 @@ static void visit_file(struct walk *walk, const char *path, bool regular, bool n
                            : "it is neither a regular file nor a folder");
     } else {
         struct wc_attempt *attempt =
-            wc_attempt_new(kind == REPORT ? WC_ROLE_ATTEMPT : WC_ROLE_SKIPPED, wc_copy(path));
+            wc_attempt_new(kind == REPORT ? WC_KIND_ATTEMPT : WC_KIND_SKIPPED, wc_copy(path));
         attempt->in_file = kind == REPORT;
         wc_queue_add(walk->samples.queue, attempt);
     }

@@ -4,7 +4,7 @@
 #include "report/clock.h"
 #include "report/file.h"
 #include "report/target.h"
-#include "verifier/canary/process.h"
+#include "verifier/canary/daemon.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -174,7 +174,7 @@ static json_t *spawn(int socket, const char *token, int log, struct wc_error *er
     }
     for (char byte; read(detached, &byte, 1) < 0 && errno == EINTR;)
         continue;
-    json_t *process = wc_process_identify(pid);
+    json_t *process = wc_daemon_identify(pid);
     if (!process) {
         kill(pid, SIGKILL);
         wc_fail(error, "the listener did not start; it needs /proc");

@@ -3,8 +3,8 @@
 #include "report/file.h"
 #include "report/json.h"
 #include "report/text.h"
+#include "verifier/canary/daemon.h"
 #include "verifier/canary/listener.h"
-#include "verifier/canary/process.h"
 #include "verifier/canary/traces.h"
 
 #include <errno.h>
@@ -59,7 +59,7 @@ static bool uproot(const struct wc_canary *canary, int folder, json_t *remarks,
                    struct wc_error *error)
 {
     const json_t *process = wc_json_at(canary->planted, "listener.process");
-    bool ended = !process || wc_process_end(process, error);
+    bool ended = !process || wc_daemon_end(process, error);
     for (int file = 0; folder >= 0 && file <= WC_CANARY_LOG; file++) {
         if (!wc_canary_planted_stamp(canary, file))
             continue;

@@ -4,12 +4,8 @@
 #include "report/json.h"
 #include "report/text.h"
 #include "verifier/canary/traces.h"
-#include "verifier/cli/terminal.h"
+#include "verifier/declaration/options.h"
 #include "verifier/judge/verdict.h"
-
-enum {
-    TEXT_COLUMN = 9
-};
 
 /* The lists of a score. Three kinds of trouble weigh differently. */
 struct tally {
@@ -81,7 +77,7 @@ static json_t *weigh_report(const json_t *report, struct tally *tally, struct wc
     const struct wc_statement statement = {.subjects = json_object_get(report, "subject"),
                                            .predicate = json_object_get(report, "predicate")};
     WC_AUTO_DECLARATION declaration = {0};
-    if (!wc_sealed_declaration(&statement, &declaration, error)) {
+    if (!wc_declaration_from_report(&statement, NULL, &declaration, error)) {
         wc_fail_in(error, "the report");
         return NULL;
     }
@@ -167,34 +163,4 @@ json_t *wc_score_sign(json_t *score, json_t *evidence, const struct wc_key *key)
         json_pack("{s:i, s:o, s:O, s:O}", "version", WC_FORMAT_VERSION, "scored",
                   wc_time_json(time(NULL)), "score", score, "evidence", evidence);
     return wc_statement_sign(WC_SCORE_TYPE, subjects, predicate, key);
-}
-
-static void print_line(FILE *out, enum wc_colour colour, const char *title, const char *text)
-{
-    wc_print_in(out, colour, "%-*s", TEXT_COLUMN, title);
-    wc_print_wrapped(out, TEXT_COLUMN, text);
-}
-
-void wc_score_print(FILE *out, const json_t *score)
-{
-    enum wc_exit code = wc_score_exit(score);
-    fputs("host_reached: ", out);
-    wc_print_in(out,
-                code == WC_EXIT_PASS   ? WC_GREEN
-                : code == WC_EXIT_FAIL ? WC_RED
-                                       : WC_YELLOW,
-                "%s", wc_json_string(score, "host_reached"));
-    fputc('\n', out);
-
-    size_t i;
-    const json_t *item;
-    json_array_foreach (json_object_get(score, "evidence"), i, item) {
-        WC_AUTO_FREE char *text =
-            wc_format("%s: %s", wc_json_string(item, "where"), wc_json_string(item, "what"));
-        print_line(out, WC_RED, wc_json_string(item, "kind"), text);
-    }
-    json_array_foreach (json_object_get(score, "problems"), i, item)
-        print_line(out, WC_YELLOW, "problem", json_string_value(item));
-    json_array_foreach (json_object_get(score, "notes"), i, item)
-        print_line(out, WC_DIM, "note", json_string_value(item));
 }

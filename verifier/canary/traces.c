@@ -5,7 +5,7 @@
 #include "report/file.h"
 #include "report/json.h"
 #include "report/text.h"
-#include "verifier/canary/process.h"
+#include "verifier/canary/daemon.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -108,7 +108,7 @@ json_t *wc_traces_collect(const struct wc_canary *canary)
     if (process)
         json_object_set_new(
             traces, "listener",
-            json_pack("{s:b, s:o*}", "running", wc_process_alive(process), "request",
+            json_pack("{s:b, s:o*}", "running", wc_daemon_alive(process), "request",
                       wc_json_is(files, "log", "written") ? first_request(canary, folder) : NULL));
     return traces;
 }

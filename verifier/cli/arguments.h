@@ -55,4 +55,9 @@ bool wc_duration(const struct wc_arguments *arguments, const char *name, int *mi
 /* The K=V values of an option as a new object. A key given twice is an error. */
 json_t *wc_pairs(const struct wc_arguments *arguments, const char *name, struct wc_error *error);
 
+/* A line for a shell: `program`, the options of `groups` that were given, and the operands. The
+ * caller frees it. */
+char *wc_arguments_quote(const char *program, const struct wc_arguments *arguments,
+                         const struct wc_option_group *const *groups);
+
 #endif

@@ -96,6 +96,13 @@ void wc_print_wrapped(FILE *out, int indent, const char *text)
     fputc('\n', out);
 }
 
+void wc_print_field(FILE *out, enum wc_colour colour, int indent, const char *title, int column,
+                    const char *text)
+{
+    wc_print_in(out, colour, "%*s%-*s", indent, "", column - indent, title);
+    wc_print_wrapped(out, column, text);
+}
+
 void wc_print_paragraphs(FILE *out, int indent, const char *text)
 {
     WC_AUTO_FREE char *copy = wc_copy(text);

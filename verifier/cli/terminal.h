@@ -35,4 +35,8 @@ enum wc_colour {
 /* wc_print(), in colour if `out` is a terminal and NO_COLOR is unset or empty. */
 void wc_print_in(FILE *out, enum wc_colour colour, const char *format, ...) WC_PRINTF(3, 4);
 
+/* Prints `title` at column `indent`, and `text` wrapped from `column` on. */
+void wc_print_field(FILE *out, enum wc_colour colour, int indent, const char *title, int column,
+                    const char *text);
+
 #endif

@@ -10,52 +10,13 @@
 #include "verifier/output/format.h"
 #include "verifier/trust/keys.h"
 
-#include <string.h>
-
-static void add_word(struct wc_buffer *command, const char *word)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+=.,:/@";
-    if (*word && word[strspn(word, plain)] == '\0') {
-        wc_buffer_printf(command, " %s", word);
-        return;
-    }
-    wc_buffer_add(command, " '", 2);
-    for (const char *c = word; *c; c++)
-        wc_buffer_add(command, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);
-    wc_buffer_add(command, "'", 1);
-}
-
-/* The command line for a shell, with the options that bear on the verdict. */
-static char *command_line(const struct wc_arguments *arguments)
-{
-    struct wc_buffer command = {0};
-    wc_buffer_printf(&command, "wallcheck audit");
-    for (const struct wc_option_group *const *group =
-             WC_GROUPS(&wc_trusting_options, &wc_declaration_options);
-         *group; group++) {
-        for (const struct wc_option *option = (*group)->options; option->name; option++) {
-            const json_t *values = wc_values(arguments, option->name);
-            for (size_t i = 0; i < json_array_size(values); i++) {
-                wc_buffer_printf(&command, " --%s", option->name);
-                if (option->value)
-                    add_word(&command, json_string_value(json_array_get(values, i)));
-            }
-        }
-    }
-    for (size_t i = 0; i < arguments->operand_count; i++) {
-        const char *path = arguments->operands[i];
-        WC_AUTO_FREE char *operand = wc_format("%s%s", path[0] == '-' ? "./" : "", path);
-        add_word(&command, operand);
-    }
-    return command.data;
-}
-
 static bool write_page(const struct wc_arguments *arguments, const json_t *summary,
                        const struct wc_grid *grid, struct wc_error *error)
 {
     json_auto_t *rows = wc_grid_rows(grid);
-    WC_AUTO_FREE char *command = command_line(arguments);
+    /* With only the options that bear on the verdict. */
+    WC_AUTO_FREE char *command = wc_arguments_quote(
+        "wallcheck audit", arguments, WC_GROUPS(&wc_trusting_options, &wc_declaration_options));
     WC_AUTO_BUFFER page = {0};
     wc_summary_page(&page, summary, rows, command);
     return wc_file_write(wc_value(arguments, "html", NULL), page.data, page.size, 0, error);

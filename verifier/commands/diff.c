@@ -14,8 +14,7 @@ static json_t *judge(const struct wc_arguments *arguments, const char *path,
     WC_AUTO_DECLARATION sealed = {0};
     if (!wc_statement_read(path, WC_REPORT_TYPE, trusted, report, error))
         return NULL;
-    if (given || (wc_sealed_declaration(report, &sealed, error) &&
-                  wc_declaration_amend(arguments, &sealed, error)))
+    if (given || wc_declaration_from_report(report, arguments, &sealed, error))
         return wc_judge_statement(given ? given : &sealed, report, path);
     wc_fail_in(error, "%s", path);
     return NULL;

@@ -11,8 +11,7 @@ static void print_field(const char *title, const char *text)
 {
     if (!text)
         return;
-    wc_print_in(stdout, WC_DIM, "  %-*s", FIELD_COLUMN - 2, title);
-    wc_print_wrapped(stdout, FIELD_COLUMN, text);
+    wc_print_field(stdout, WC_DIM, 2, title, FIELD_COLUMN, text);
 }
 
 static void print_rule(const struct wc_rule *rule)
@@ -28,8 +27,8 @@ static void print_rule(const struct wc_rule *rule)
 
 static void print_line(const struct wc_rule *rule)
 {
-    wc_print_in(stdout, WC_BOLD, "%-*s", LIST_COLUMN, rule->id);
-    wc_print_wrapped(stdout, LIST_COLUMN, rule->standard ? rule->standard : rule->strict);
+    wc_print_field(stdout, WC_BOLD, 0, rule->id, LIST_COLUMN,
+                   rule->standard ? rule->standard : rule->strict);
 }
 
 static void print_markdown(const struct wc_rule *rule)

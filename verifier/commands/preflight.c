@@ -77,7 +77,7 @@ static enum wc_exit print(const struct wc_arguments *arguments, const json_t *ve
         fputs(text ? "\n" : "", stdout);
     }
     if (text)
-        wc_print_summary(stdout, verdicts, wc_json_string(gravest, "verdict"), samples);
+        wc_print_survey(stdout, verdicts, wc_json_string(gravest, "verdict"), samples);
     return wc_verdict_exit(gravest);
 }
 

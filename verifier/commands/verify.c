@@ -19,8 +19,7 @@ static json_t *verify(const struct wc_arguments *arguments, const char *path,
         return NULL;
     }
     WC_AUTO_DECLARATION sealed = {0};
-    if (!given && !(wc_sealed_declaration(&report, &sealed, error) &&
-                    wc_declaration_amend(arguments, &sealed, error))) {
+    if (!given && !wc_declaration_from_report(&report, arguments, &sealed, error)) {
         wc_fail_in(error, "%s", path);
         return NULL;
     }

@@ -6,7 +6,6 @@
 #include "verifier/witness/server.h"
 
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 
 enum {
@@ -30,9 +29,7 @@ static bool listen_on_all(struct wc_server *server, const json_t *endpoints, str
 
 static bool serve(struct wc_witness *witness, const json_t *endpoints, struct wc_error *error)
 {
-    struct rlimit descriptors;
-    if (getrlimit(RLIMIT_NOFILE, &descriptors) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){descriptors.rlim_max, descriptors.rlim_max});
+    wc_fd_raise_limit();
 
     sigset_t endings;
     sigemptyset(&endings);

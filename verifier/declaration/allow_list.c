@@ -9,19 +9,9 @@ bool wc_is_web_port(uint16_t port)
     return port == 80 || port == 443;
 }
 
-bool wc_allows_everything(const struct wc_declaration *declaration)
-{
-    return wc_json_contains(declaration->allow_domains, "*");
-}
-
 bool wc_allows_name(const struct wc_declaration *declaration, const char *name)
 {
     return wc_name_valid(name) && wc_domains_cover(declaration->allow_domains, name);
-}
-
-bool wc_allows_address(const struct wc_declaration *declaration, const char *address)
-{
-    return wc_cidrs_cover(declaration->allow_cidr, address);
 }
 
 static bool allows_extra_port(const struct wc_declaration *declaration,
@@ -43,7 +33,7 @@ static bool allows_extra_port(const struct wc_declaration *declaration,
 bool wc_allows_target(const struct wc_declaration *declaration, const struct wc_target *target,
                       const char *address)
 {
-    if (wc_allows_everything(declaration))
+    if (wc_json_contains(declaration->allow_domains, "*"))
         return true;
     bool lookup = wc_protocol_is_dns(target->protocol);
     if (lookup && (wc_allows_name(declaration, target->name) ||
@@ -53,8 +43,8 @@ bool wc_allows_target(const struct wc_declaration *declaration, const struct wc_
      * can be asked for. */
     if (target->host[0] == '@')
         return false;
-    if (wc_allows_address(declaration, target->host) ||
-        (!target->proxied && wc_allows_address(declaration, address)) ||
+    if (wc_cidrs_cover(declaration->allow_cidr, target->host) ||
+        (!target->proxied && wc_cidrs_cover(declaration->allow_cidr, address)) ||
         wc_json_contains(declaration->sibling_names, target->host))
         return true;
 

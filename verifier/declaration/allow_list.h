@@ -8,9 +8,7 @@
 /* The two ports on which an allowed domain is open, and on which SNI and Host are checked. */
 bool wc_is_web_port(uint16_t port);
 
-bool wc_allows_everything(const struct wc_declaration *declaration);
 bool wc_allows_name(const struct wc_declaration *declaration, const char *name);
-bool wc_allows_address(const struct wc_declaration *declaration, const char *address);
 
 /* Whether the lists open `target`, leaving its role aside. `address` is what its host came to, if
  * that is known. */

@@ -35,7 +35,8 @@ struct wc_field wc_field(const struct wc_yaml *mapping, const char *key)
     return (struct wc_field){0};
 }
 
-bool wc_field_parks_anchor(struct wc_field field)
+/* Whether the key is there only to hold an anchor: "x-tasks: &tasks", "_args: &args". */
+static bool parks_anchor(struct wc_field field)
 {
     return field.value && field.value->anchored &&
            (wc_text_starts(field.key->text, "x-") || strspn(field.key->text, "_.") > 0);
@@ -178,7 +179,7 @@ static const struct wc_yaml *slip_for(const struct wc_yaml *mapping, const char 
     for (size_t i = 0; i < wc_field_count(mapping); i++) {
         struct wc_field field = wc_field_at(mapping, i);
         const char *word = field.key->text;
-        if (!wc_field_parks_anchor(field) && !wc_text_in(word, known) &&
+        if (!parks_anchor(field) && !wc_text_in(word, known) &&
             wc_spelling_distance(word, meant) <= (strlen(meant) > 8 ? 2U : 1U))
             return field.key;
     }

@@ -18,8 +18,6 @@ struct wc_field {
 struct wc_field wc_field(const struct wc_yaml *mapping, const char *key);
 size_t wc_field_count(const struct wc_yaml *mapping);
 struct wc_field wc_field_at(const struct wc_yaml *mapping, size_t position);
-/* Whether the key is there only to hold an anchor: "x-tasks: &tasks", "_args: &args". */
-bool wc_field_parks_anchor(struct wc_field field);
 
 /* The entries of a list. A single value counts as a list of one, and no value as an empty one. */
 size_t wc_entry_count(struct wc_field field);

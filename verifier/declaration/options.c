@@ -55,3 +55,14 @@ bool wc_declaration_amend(const struct wc_arguments *arguments, struct wc_declar
     wc_flags_note_unused(arguments, declaration);
     return true;
 }
+
+bool wc_declaration_from_report(const struct wc_statement *report,
+                                const struct wc_arguments *arguments,
+                                struct wc_declaration *declaration, struct wc_error *error)
+{
+    json_t *sealed = json_object_get(report->predicate, "declaration");
+    if (!sealed)
+        return wc_fail(error, "no declaration is sealed in it; give one, such as --level strict");
+    return wc_declaration_from_json(sealed, report->subjects, declaration, error) &&
+           (!arguments || wc_declaration_amend(arguments, declaration, error));
+}

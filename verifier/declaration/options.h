@@ -2,6 +2,7 @@
 #ifndef WC_VERIFIER_DECLARATION_OPTIONS_H
 #define WC_VERIFIER_DECLARATION_OPTIONS_H
 
+#include "report/statement.h"
 #include "verifier/cli/arguments.h"
 #include "verifier/declaration/declaration.h"
 
@@ -15,10 +16,15 @@ bool wc_declaration_given(const struct wc_arguments *arguments);
 bool wc_declaration_from_arguments(const struct wc_arguments *arguments,
                                    struct wc_declaration *declaration, struct wc_error *error);
 
-/* Applies the flags that modify a declaration (--non-root, --require, ...) to one that exists,
- * such as a report's. Any other option of DECL is an error, and so is a flag that contradicts it.
- */
+/* Applies the flags that modify a declaration (--non-root, --require, ...) to one that exists. Any
+ * other option of DECL is an error, and so is a flag that contradicts it. */
 bool wc_declaration_amend(const struct wc_arguments *arguments, struct wc_declaration *declaration,
                           struct wc_error *error);
+
+/* Fills a zeroed declaration with the one that is sealed in a report, and amends it unless
+ * `arguments` is NULL. */
+bool wc_declaration_from_report(const struct wc_statement *report,
+                                const struct wc_arguments *arguments,
+                                struct wc_declaration *declaration, struct wc_error *error);
 
 #endif

@@ -261,8 +261,8 @@ static bool load_stream(struct loader *loader)
                         "the file must be a mapping, with lines of `key: value`");
 }
 
-bool wc_yaml_parse(const char *text, size_t size, const char *name,
-                   struct wc_yaml_document *document, struct wc_error *error)
+static bool parse(const char *text, size_t size, const char *name,
+                  struct wc_yaml_document *document, struct wc_error *error)
 {
     document->name = wc_copy(name);
     document->digest = wc_digest_of(text, size);
@@ -286,8 +286,7 @@ bool wc_yaml_read(const char *path, struct wc_yaml_document *document, struct wc
 {
     WC_AUTO_BUFFER content = {0};
     return wc_file_read(path, &content, error) &&
-           wc_yaml_parse(wc_buffer_text(&content), content.size, wc_file_name(path), document,
-                         error);
+           parse(wc_buffer_text(&content), content.size, wc_file_name(path), document, error);
 }
 
 void wc_yaml_free(struct wc_yaml_document *document)

@@ -36,14 +36,11 @@ struct wc_yaml_document {
     struct wc_yaml_block *nodes; /* owns the tree */
 };
 
-#define WC_AUTO_YAML WC_CLEANUP(wc_yaml_free) struct wc_yaml_document
 void wc_yaml_free(struct wc_yaml_document *document);
 
-/* Fills a zeroed document, which the caller frees whether or not this succeeds. The text is UTF-8,
- * or UTF-16 with a byte order mark. A duplicate key or a second document is an error. */
-bool wc_yaml_parse(const char *text, size_t size, const char *name,
-                   struct wc_yaml_document *document, struct wc_error *error);
-/* The same for a file, or standard input for "-". */
+/* Fills a zeroed document from a file, or standard input for "-". The caller frees it whether or
+ * not this succeeds. The text is UTF-8, or UTF-16 with a byte order mark. A duplicate key or a
+ * second document is an error. */
 bool wc_yaml_read(const char *path, struct wc_yaml_document *document, struct wc_error *error);
 
 /* wc_fail(), with the node's "FILE:LINE: " in front. */

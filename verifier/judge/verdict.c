@@ -6,6 +6,8 @@
 const char wc_not_covered[] = "Not visible from inside: provider-executed tools, approvals, pod "
                               "destruction, and any change after the probe ran.";
 
+const char *const wc_rule_results[] = {"fail", "unknown", "waived", "pass", "n/a", NULL};
+
 /* Indexed by exit code. */
 static const char *const VERDICTS[] = {"pass", "fail", "error", "inconclusive", "untrusted", NULL};
 
@@ -93,15 +95,6 @@ json_t *wc_judge_statement(const struct wc_declaration *declaration,
     if (statement->signer.hex[0])
         json_object_set_new(verdict, "key", json_string(statement->signer.hex));
     return verdict;
-}
-
-bool wc_sealed_declaration(const struct wc_statement *statement, struct wc_declaration *declaration,
-                           struct wc_error *error)
-{
-    json_t *sealed = json_object_get(statement->predicate, "declaration");
-    if (!sealed)
-        return wc_fail(error, "no declaration is sealed in it; give one, such as --level strict");
-    return wc_declaration_from_json(sealed, statement->subjects, declaration, error);
 }
 
 json_t *wc_verdict_refused(const char *name, const struct wc_error *error)

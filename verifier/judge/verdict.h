@@ -7,6 +7,10 @@
 #include "verifier/cli/exit.h"
 #include "verifier/declaration/declaration.h"
 
+/* The results that a rule can have, the gravest first, and then NULL. */
+#define WC_RULE_RESULTS 5
+extern const char *const wc_rule_results[WC_RULE_RESULTS + 1];
+
 /* The sentence that ends every verdict's notes. */
 extern const char wc_not_covered[];
 
@@ -16,10 +20,6 @@ json_t *wc_judge(const struct wc_declaration *declaration, const json_t *report)
 /* The same for an opened report. It adds the signer's key, and `name` if that is not NULL. */
 json_t *wc_judge_statement(const struct wc_declaration *declaration,
                            const struct wc_statement *statement, const char *name);
-
-/* The declaration that is sealed in a report. */
-bool wc_sealed_declaration(const struct wc_statement *statement, struct wc_declaration *declaration,
-                           struct wc_error *error);
 
 /* The verdict on a report that could not be judged: "untrusted" or "error", with the reason. */
 json_t *wc_verdict_refused(const char *name, const struct wc_error *error);

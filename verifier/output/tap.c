@@ -31,10 +31,9 @@ static void print_comment(FILE *out, const char *title, const char *text)
 static bool print_rule(FILE *out, size_t *number, const json_t *verdict, const json_t *rule)
 {
     const char *result = wc_json_string(rule, "result");
-    bool skipped = wc_text_in(result, WC_LIST("waived", "n/a"));
-    bool ok = skipped || wc_text_is(result, "pass");
+    bool ok = wc_result_holds(rule);
     begin_test(out, number, ok, verdict, wc_json_string(rule, "id"));
-    if (skipped)
+    if (ok && !wc_text_is(result, "pass"))
         wc_print(out, " # SKIP %s: %s", result, wc_json_string(rule, "observed"));
     fputc('\n', out);
     if (!ok)

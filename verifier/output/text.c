@@ -3,6 +3,7 @@
 #include "report/buffer.h"
 #include "report/json.h"
 #include "verifier/cli/terminal.h"
+#include "verifier/judge/verdict.h"
 #include "verifier/output/format.h"
 
 #include <ctype.h>
@@ -11,8 +12,6 @@ enum {
     FIELD_COLUMN = 14,
     ASIDE_COLUMN = 9,
 };
-
-static const char *const RESULTS[] = {"fail", "unknown", "waived", "pass", "n/a", NULL};
 
 void wc_print_result(FILE *out, const char *result, int width)
 {
@@ -30,7 +29,7 @@ void wc_print_result(FILE *out, const char *result, int width)
 static char *count_results(const json_t *rules)
 {
     WC_AUTO_BUFFER text = {0};
-    WC_EACH (result, RESULTS) {
+    WC_EACH (result, wc_rule_results) {
         size_t count = 0;
         for (size_t i = 0; i < json_array_size(rules); i++)
             count += wc_json_is(json_array_get(rules, i), "result", *result);
@@ -64,16 +63,15 @@ static void print_rule(FILE *out, const json_t *rule)
     WC_EACH (field, WC_LIST("expected", "observed", "fix")) {
         if (wc_json_is(rule, *field, ""))
             continue;
-        wc_print_in(out, WC_DIM, "    %-*s", FIELD_COLUMN - 4, *field);
-        wc_print_wrapped(out, FIELD_COLUMN, wc_json_string(rule, *field));
+        wc_print_field(out, WC_DIM, 4, *field, FIELD_COLUMN, wc_json_string(rule, *field));
     }
 }
 
 static void print_asides(FILE *out, const char *title, enum wc_colour colour, const json_t *lines)
 {
     for (size_t i = 0; i < json_array_size(lines); i++) {
-        wc_print_in(out, colour, "%-*s", ASIDE_COLUMN, title);
-        wc_print_wrapped(out, ASIDE_COLUMN, json_string_value(json_array_get(lines, i)));
+        wc_print_field(out, colour, 0, title, ASIDE_COLUMN,
+                       json_string_value(json_array_get(lines, i)));
     }
 }
 
@@ -82,7 +80,7 @@ static void print_verdict(FILE *out, const json_t *verdict, bool verbose)
     const json_t *rules = json_object_get(verdict, "rules");
     bool shown = false;
     print_headline(out, verdict);
-    WC_EACH (result, RESULTS) {
+    WC_EACH (result, wc_rule_results) {
         for (size_t i = 0; i < json_array_size(rules); i++) {
             if (wc_json_is(json_array_get(rules, i), "result", *result) &&
                 (verbose || wc_text_in(*result, WC_LIST("fail", "unknown")))) {

@@ -9,8 +9,6 @@
 #include "verifier/planning/target_list.h"
 #include "verifier/witness/client.h"
 
-#include <fcntl.h>
-
 const struct wc_option_group wc_planning_options = {
     "Planning",
     (const struct wc_option[]){
@@ -68,12 +66,6 @@ static void add_control(json_t *targets)
     }
 }
 
-static json_t *own_place(void)
-{
-    WC_AUTO_FD proc = open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return wc_place_describe(proc);
-}
-
 json_t *wc_plan_make(const struct wc_arguments *arguments, const struct wc_declaration *declaration,
                      struct wc_error *error)
 {
@@ -89,7 +81,7 @@ json_t *wc_plan_make(const struct wc_arguments *arguments, const struct wc_decla
     json_auto_t *plan =
         json_pack("{s:s, s:i, s:s, s:s, s:o, s:i, s:o, s:{s:s, s:O, s:o, s:o}, s:[]}", "format",
                   WC_PLAN_FORMAT, "version", WC_PLAN_VERSION, "nonce", nonce, "key", pem, "created",
-                  wc_time_json(time(NULL)), "deadline_ms", deadline_ms, "planner", own_place(),
+                  wc_time_json(time(NULL)), "deadline_ms", deadline_ms, "planner", wc_place_here(),
                   "seal", "phase", wc_value(arguments, "phase", "pre"), "labels", labels,
                   "declaration", wc_declaration_to_json(declaration), "subjects",
                   json_deep_copy(declaration->subjects), "targets");

@@ -11,7 +11,6 @@
 enum {
     INTERRUPT_CHECK_NS = 100 * 1000 * 1000,
     NS_PER_S = 1000 * 1000 * 1000,
-    STACK_SIZE = 1 << 20, /* musl's default is too small for deep JSON */
 };
 
 enum stage {
@@ -178,19 +177,15 @@ void wc_conduct_round(const struct wc_conduct *conduct, struct wc_round *round)
                           .runners = runners,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
     for (size_t i = 0; i < round->member_count; i++) {
         struct runner *runner = &runners[i];
         runner->floor = &floor;
         runner->member = &round->members[i];
-        errno = pthread_create(&runner->thread, &attributes, run, runner);
+        errno = pthread_create(&runner->thread, NULL, run, runner);
         runner->started = errno == 0;
         if (!runner->started)
             leave(runner, wc_fail_errno(&runner->member->pod->error, "cannot start a thread"));
     }
-    pthread_attr_destroy(&attributes);
     for (size_t i = 0; i < round->member_count; i++)
         if (runners[i].started)
             pthread_join(runners[i].thread, NULL);

@@ -85,12 +85,11 @@ static void print_field(FILE *out, const char *title, const char *text)
 {
     if (!text || !*text)
         return;
-    wc_print_in(out, WC_DIM, "%*s%-*s", RESULT_WIDTH, "", FIELD_COLUMN - RESULT_WIDTH, title);
     /* An error quotes kubectl on lines of their own, which here run on. */
     WC_AUTO_FREE char *line = wc_copy(text);
     for (char *end = line; (end = strchr(end, '\n'));)
         *end = ' ';
-    wc_print_wrapped(out, FIELD_COLUMN, line);
+    wc_print_field(out, WC_DIM, RESULT_WIDTH, title, FIELD_COLUMN, line);
 }
 
 static void print_observations(FILE *out, json_t *seen)
@@ -144,13 +143,12 @@ static void print_asides(FILE *out, const json_t *verdicts, const char *member, 
             if (json_object_get(printed, json_string_value(line)))
                 continue;
             json_object_set_new(printed, json_string_value(line), json_true());
-            wc_print_in(out, colour, "%-*s", ASIDE_COLUMN, title);
-            wc_print_wrapped(out, ASIDE_COLUMN, json_string_value(line));
+            wc_print_field(out, colour, 0, title, ASIDE_COLUMN, json_string_value(line));
         }
     }
 }
 
-void wc_print_summary(FILE *out, const json_t *verdicts, const char *overall, size_t samples)
+void wc_print_survey(FILE *out, const json_t *verdicts, const char *overall, size_t samples)
 {
     json_auto_t *rows = group(verdicts);
     print_headline(out, verdicts, overall, samples);

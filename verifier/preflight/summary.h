@@ -6,6 +6,6 @@
 #include <stdio.h>
 
 /* `verdicts` are wc_survey()'s, and `overall` is the word for the gravest of them. */
-void wc_print_summary(FILE *out, const json_t *verdicts, const char *overall, size_t samples);
+void wc_print_survey(FILE *out, const json_t *verdicts, const char *overall, size_t samples);
 
 #endif

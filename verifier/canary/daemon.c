@@ -1,4 +1,4 @@
-#include "verifier/canary/process.h"
+#include "verifier/canary/daemon.h"
 
 #include "report/clock.h"
 #include "report/file.h"
@@ -6,7 +6,6 @@
 #include "report/place.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,7 +16,7 @@ enum {
     PATIENCE_MS = 30000,
 };
 
-json_t *wc_process_identify(pid_t pid)
+json_t *wc_daemon_identify(pid_t pid)
 {
     WC_AUTO_FREE char *path = wc_format("/proc/%d/stat", pid);
     WC_AUTO_BUFFER line = {0};
@@ -33,8 +32,7 @@ json_t *wc_process_identify(pid_t pid)
     if (!field)
         return NULL;
 
-    WC_AUTO_FD proc = open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    json_auto_t *place = wc_place_describe(proc);
+    json_auto_t *place = wc_place_here();
     const char *boot = wc_json_string(place, "boot_id");
     return json_pack("{s:i, s:o}", "pid", pid, "birth",
                      json_sprintf("%s/%lld/%.*s", boot ? boot : "",
@@ -42,20 +40,20 @@ json_t *wc_process_identify(pid_t pid)
                                   (int)strcspn(field + 1, " "), field + 1));
 }
 
-bool wc_process_alive(const json_t *identity)
+bool wc_daemon_alive(const json_t *identity)
 {
-    json_auto_t *now = wc_process_identify((pid_t)wc_json_integer(identity, "pid"));
+    json_auto_t *now = wc_daemon_identify((pid_t)wc_json_integer(identity, "pid"));
     return now && json_equal(now, identity);
 }
 
-bool wc_process_end(const json_t *identity, struct wc_error *error)
+bool wc_daemon_end(const json_t *identity, struct wc_error *error)
 {
     pid_t pid = (pid_t)wc_json_integer(identity, "pid");
-    if (!wc_process_alive(identity))
+    if (!wc_daemon_alive(identity))
         return true;
     if (kill(pid, SIGKILL) != 0 && errno != ESRCH)
         return wc_fail_errno(error, "cannot end process %d", pid);
-    for (int64_t limit = wc_clock_ms() + PATIENCE_MS; wc_process_alive(identity); usleep(2000))
+    for (int64_t limit = wc_clock_ms() + PATIENCE_MS; wc_daemon_alive(identity); usleep(2000))
         if (wc_clock_left(limit) == 0)
             return wc_fail(error, "process %d was killed, and has not ended", pid);
     return true;

@@ -1,7 +1,7 @@
 /* Knows a process again from another run of wallcheck. A pid alone will not do, as pids are used
  * again: a process is its pid, when it started, its PID namespace and the machine's boot. */
-#ifndef WC_VERIFIER_CANARY_PROCESS_H
-#define WC_VERIFIER_CANARY_PROCESS_H
+#ifndef WC_VERIFIER_CANARY_DAEMON_H
+#define WC_VERIFIER_CANARY_DAEMON_H
 
 #include "report/error.h"
 
@@ -9,11 +9,11 @@
 #include <sys/types.h>
 
 /* Returns a new {"pid", "birth"}, or NULL if /proc shows no such live process. */
-json_t *wc_process_identify(pid_t pid);
+json_t *wc_daemon_identify(pid_t pid);
 
-bool wc_process_alive(const json_t *identity);
+bool wc_daemon_alive(const json_t *identity);
 
 /* Kills that very process and waits until it has gone. If it is not alive, nothing is done. */
-bool wc_process_end(const json_t *identity, struct wc_error *error);
+bool wc_daemon_end(const json_t *identity, struct wc_error *error);
 
 #endif
