@@ -5,6 +5,7 @@
 #include "report/statement.h"
 #include "report/text.h"
 
+#include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -44,30 +45,56 @@ static json_t *collect_and_sign(const struct wc_plan *plan, const struct wc_key 
     return wc_statement_sign(WC_REPORT_TYPE, subjects, predicate, key);
 }
 
-static json_t *run(int argc, char **argv, struct wc_error *error)
+enum task {
+    OBSERVE,
+    FOLLOW_PLAN,
+    SIGN,
+    HELP = 'h',
+    SHOW_VERSION,
+    MISUSED = '?',
+};
+
+static enum task read_task(int argc, char **argv, const char **file)
 {
-    if (argc == 1)
+    static const struct option options[] = {
+        {"plan", required_argument, NULL, FOLLOW_PLAN},
+        {"key", required_argument, NULL, SIGN},
+        {"help", no_argument, NULL, HELP},
+        {"version", no_argument, NULL, SHOW_VERSION},
+        {0},
+    };
+    int index = -1;
+    opterr = 0;
+    int task = getopt_long(argc, argv, "+h", options, &index);
+    *file = optarg;
+    /* An abbreviation would stop working when an option is added. */
+    if (optind < argc || (index >= 0 && !wc_text_starts(argv[1] + 2, options[index].name)))
+        return MISUSED;
+    return task < 0 ? OBSERVE : (enum task)task;
+}
+
+static json_t *run(enum task task, const char *file, struct wc_error *error)
+{
+    WC_AUTO_PLAN plan = {0};
+    WC_AUTO_KEY key = {0};
+    if (task == OBSERVE)
         return collect(NULL);
-    if (argc == 3 && wc_text_is(argv[1], "--plan")) {
-        WC_AUTO_PLAN plan = {0};
-        return wc_plan_read(argv[2], &plan, error) ? collect_and_sign(&plan, &plan.key) : NULL;
-    }
-    if (argc == 3 && wc_text_is(argv[1], "--key")) {
-        WC_AUTO_KEY key = {0};
-        return wc_key_read(argv[2], &key, error) ? collect_and_sign(NULL, &key) : NULL;
-    }
+    if (task == FOLLOW_PLAN)
+        return wc_plan_read(file, &plan, error) ? collect_and_sign(&plan, &plan.key) : NULL;
+    if (task == SIGN)
+        return wc_key_read(file, &key, error) ? collect_and_sign(NULL, &key) : NULL;
     wc_fail(error, "usage: wallcheck-probe [--plan FILE | --key FILE]; --help says more");
     return NULL;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc == 2 && wc_text_in(argv[1], WC_LIST("--help", "-h", "--version")))
-        return fputs(wc_text_is(argv[1], "--version") ? "wallcheck-probe " PACKAGE_VERSION "\n"
-                                                      : USAGE,
-                     stdout) < 0
-                   ? EXIT_ERROR
-                   : 0;
+    const char *file = NULL;
+    enum task task = read_task(argc, argv, &file);
+    if (task == HELP || task == SHOW_VERSION) {
+        fputs(task == HELP ? USAGE : "wallcheck-probe " PACKAGE_VERSION "\n", stdout);
+        return fflush(stdout) == 0 ? 0 : EXIT_ERROR;
+    }
 
     /* A child that a filter kills leaves no core file, and no neighbour can read our key. */
     prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);
@@ -80,7 +107,7 @@ int main(int argc, char **argv)
     if (sodium_init() < 0)
         wc_fail(&error, "libsodium cannot start");
     else
-        output = run(argc, argv, &error);
+        output = run(task, file, &error);
     if (output && wc_json_write("-", output, 0, &error))
         return 0;
 

@@ -28,6 +28,15 @@ probe --plan - <plan.json >observed.json
 report=$REPORTS/sealed.json
 seal --plan plan.json -o "$report" observed.json
 is "$status" 0 "the probe's output is sealed"
+probe --plan=- <plan.json | "$WALLCHECK" seal --key "$KEY.key" --plan plan.json >/dev/null
+ok $? "the probe takes an option's value after = too"
+for words in --plan '--pl -' '--plan - --key inside.key' '--key inside.key more' -x; do
+    read -r -a arguments <<<"$words"
+    run probe "${arguments[@]}" <plan.json
+    like "$status $stdout|$stderr" '^2 \|.*usage: ' "wallcheck-probe $words is wrong usage"
+done
+run probe --version
+is "$status $stdout" "0 $("$WALLCHECK" --version | sed 's/ /-probe /')" "both programs have one version"
 verify "$report"
 like "$status $stdout" "^0 PASS $report: standard" "and verifies against the sealed declaration"
 is "$(predicate '[.phase, .labels.sample, .declaration.level, .nonce] | join(" ")')" "pre 7 standard $(jq -r .nonce plan.json)" \
