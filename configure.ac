@@ -39,6 +39,14 @@ AC_SUBST([WC_CPPFLAGS])
 AC_SUBST([WC_CFLAGS])
 AC_SUBST([WC_LDFLAGS])
 
+dnl The sanitizers bring their own allocator.
+AC_ARG_WITH([mimalloc],
+  [AS_HELP_STRING([--without-mimalloc], [keep the C library's allocator, with which an audit is slower])])
+AS_IF([test "$with_mimalloc" != no && test "$enable_sanitizers" != yes],
+  [AC_CHECK_LIB([mimalloc], [mi_malloc], [ALLOCATOR_LIBS=-lmimalloc],
+    [AS_IF([test "$with_mimalloc" = yes], [AC_MSG_ERROR([mimalloc was not found])])])])
+AC_SUBST([ALLOCATOR_LIBS])
+
 AC_ARG_WITH([probe],
   [AS_HELP_STRING([--with-probe=FILE], [test and install this static probe, not the dynamically linked one])],
   [], [with_probe=no])

@@ -224,4 +224,4 @@ verifier_libraries = libverifier.a libreport.a $(VERIFIER_LIBS) $(REPORT_LIBS)
 
 bin_PROGRAMS += wallcheck
 wallcheck_SOURCES = verifier/main.c
-wallcheck_LDADD = $(verifier_libraries)
+wallcheck_LDADD = $(verifier_libraries) $(ALLOCATOR_LIBS)

@@ -4,7 +4,7 @@
 
 # In the order of their dependencies.
 probe_libraries=(musl openssl curl c-ares jansson libsodium libcap-ng libseccomp)
-verifier_libraries=(musl jansson libsodium libyaml zlib libzstd libarchive)
+verifier_libraries=(musl mimalloc jansson libsodium libyaml zlib libzstd libarchive)
 
 # recipe_environment: keep the caller's flags, the clock and the system's libraries out of a build.
 recipe_environment() {
@@ -126,6 +126,14 @@ build_libseccomp() {
     make -C src install
     make -C include install
     make install-pkgconfDATA
+}
+
+# musl's allocator makes threads wait for each other. This one is built with all of its defences
+# against a corrupted heap, and as one object, which needs no CMake.
+build_mimalloc() {
+    $CC -c -O2 -std=gnu11 -Iinclude -DNDEBUG -DMI_MALLOC_OVERRIDE -DMI_STATIC_LIB -DMI_SECURE=4 \
+        -ftls-model=local-exec -fno-builtin-malloc src/static.c
+    $AR crs "$sysroot/lib/libmimalloc.a" static.o
 }
 
 build_libyaml() {
