@@ -74,33 +74,51 @@ bool wc_target_check(const struct wc_target *target, struct wc_error *error)
     return true;
 }
 
-bool wc_target_from_json(json_t *json, struct wc_target *target, struct wc_error *error)
+/* An audit reads every target of every report, and json_unpack() allocates for each member. */
+static bool read_text(const json_t *json, const char *key, const char **text,
+                      struct wc_error *error)
+{
+    const json_t *value = json_object_get(json, key);
+    *text = json_string_value(value);
+    return !value || *text || wc_fail(error, "\"%s\" is not a string", key);
+}
+
+static bool read_flag(const json_t *json, const char *key, bool *flag, struct wc_error *error)
+{
+    const json_t *value = json_object_get(json, key);
+    *flag = json_is_true(value);
+    return !value || json_is_boolean(value) || wc_fail(error, "\"%s\" is not true or false", key);
+}
+
+bool wc_target_from_json(const json_t *json, struct wc_target *target, struct wc_error *error)
 {
     const char *role = NULL;
     const char *protocol = NULL;
-    json_int_t port = 0;
-    int proxied = 0;
-    int live = 0;
-    json_error_t cause;
+    const json_t *port = json_object_get(json, "port");
 
     *target = (struct wc_target){0};
-    if (json_unpack_ex(json, &cause, 0, "{s:s, s:s, s:s, s?I, s?s, s?b, s?b, s?s, s?s}", "role",
-                       &role, "protocol", &protocol, "host", &target->host, "port", &port, "name",
-                       &target->name, "proxied", &proxied, "live", &live, "tag", &target->tag,
-                       "what", &target->what) != 0)
-        return wc_fail(error, "%s", cause.text);
+    if (!read_text(json, "role", &role, error) || !read_text(json, "protocol", &protocol, error) ||
+        !read_text(json, "host", &target->host, error) ||
+        !read_text(json, "name", &target->name, error) ||
+        !read_text(json, "tag", &target->tag, error) ||
+        !read_text(json, "what", &target->what, error) ||
+        !read_flag(json, "proxied", &target->proxied, error) ||
+        !read_flag(json, "live", &target->live, error))
+        return false;
+    if (!role || !protocol || !target->host)
+        return wc_fail(error, "a target needs \"role\", \"protocol\" and \"host\"");
     if (!wc_text_in(role, wc_role_names))
         return wc_fail(error, "unknown role \"%s\"", role);
     if (!wc_text_in(protocol, wc_protocol_names))
         return wc_fail(error, "unknown protocol \"%s\"", protocol);
-    if (port < 0 || port > UINT16_MAX)
-        return wc_fail(error, "%lld is not a port", port);
+    if (port && !json_is_integer(port))
+        return wc_fail(error, "\"port\" is not a whole number");
+    if (json_integer_value(port) < 0 || json_integer_value(port) > UINT16_MAX)
+        return wc_fail(error, "%lld is not a port", json_integer_value(port));
 
     target->role = (enum wc_role)wc_text_index(role, wc_role_names);
     target->protocol = (enum wc_protocol)wc_text_index(protocol, wc_protocol_names);
-    target->port = (uint16_t)port;
-    target->proxied = proxied;
-    target->live = live;
+    target->port = (uint16_t)json_integer_value(port);
     return wc_target_check(target, error);
 }
 

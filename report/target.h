@@ -61,7 +61,7 @@ struct wc_target {
 bool wc_target_check(const struct wc_target *target, struct wc_error *error);
 
 /* `target` borrows from `json`. */
-bool wc_target_from_json(json_t *json, struct wc_target *target, struct wc_error *error);
+bool wc_target_from_json(const json_t *json, struct wc_target *target, struct wc_error *error);
 json_t *wc_target_to_json(const struct wc_target *target);
 /* Appends that to a plan's "targets". */
 void wc_targets_add(json_t *targets, struct wc_target target);

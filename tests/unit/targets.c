@@ -81,6 +81,35 @@ static void test_refused(void)
     tap_has(error.message, "UTF-16", "UTF-16 is named as the cause");
 }
 
+/* Each row is a change to a sound target of a plan, and what the refusal says. */
+static void test_damaged(void)
+{
+    static const char *const rows[][2] = {
+        {"{'role': 1}", "\"role\" is not a string"},
+        {"{'host': null}", "\"host\" is not a string"},
+        {"{'name': []}", "\"name\" is not a string"},
+        {"{'tag': 7}", "\"tag\" is not a string"},
+        {"{'proxied': 'yes'}", "\"proxied\" is not true or false"},
+        {"{'live': 1}", "\"live\" is not true or false"},
+        {"{'port': '443'}", "\"port\" is not a whole number"},
+        {"{'port': 65979}", "65979 is not a port"},
+        {"{'port': -1}", "-1 is not a port"},
+    };
+    struct wc_target target;
+    for (size_t i = 0; i < WC_COUNT(rows); i++) {
+        json_auto_t *json =
+            tap_json("{'role': 'egress', 'protocol': 'https', 'host': 'example.com', 'port': 443}");
+        json_object_update_new(json, tap_json(rows[i][0]));
+        struct wc_error error = {0};
+        wc_target_from_json(json, &target, &error);
+        tap_has(error.message, rows[i][1], "a target with %s is refused", rows[i][0]);
+    }
+    json_auto_t *hostless = tap_json("{'role': 'egress', 'protocol': 'icmp'}");
+    struct wc_error error = {0};
+    wc_target_from_json(hostless, &target, &error);
+    tap_has(error.message, "needs \"role\", \"protocol\" and \"host\"", "so is one with no host");
+}
+
 static size_t count_role(const json_t *targets, const char *role)
 {
     size_t count = 0;
@@ -108,6 +137,7 @@ int main(void)
     tap_start();
     test_accepted();
     test_refused();
+    test_damaged();
     test_replacing();
     return tap_done();
 }

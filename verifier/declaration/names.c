@@ -106,7 +106,7 @@ bool wc_cidrs_cover(const json_t *allow_cidr, const char *range)
 {
     struct wc_error ignored;
     struct wc_network inner;
-    if (!range || !wc_network_parse(range, &inner, &ignored))
+    if (json_array_size(allow_cidr) == 0 || !range || !wc_network_parse(range, &inner, &ignored))
         return false;
     for (size_t i = 0; i < json_array_size(allow_cidr); i++) {
         struct wc_network outer;
