@@ -1,5 +1,4 @@
-check_PROGRAMS += tests/audit/fast_paths tests/audit/floor tests/audit/reseal
-bench: tests/audit/floor$(EXEEXT) tests/audit/reseal$(EXEEXT)
+check_PROGRAMS += tests/audit/fast_paths tests/audit/reseal
 
 TESTS += \
 	tests/audit/fast_paths \
@@ -16,5 +15,4 @@ EXTRA_DIST += \
 	tests/audit/packages.debian \
 	tests/audit/page.t \
 	tests/audit/reports.t \
-	tests/audit/runs.sh \
-	tests/bench/audit
+	tests/audit/runs.sh

@@ -2,6 +2,7 @@
 # Logs that the plugin wrote under real Inspect, audited as the manual says.
 # shellcheck source=tests/tap.sh
 . "$(dirname "$0")/../tap.sh"
+. "$TOP/tests/manual.sh"
 need jq
 cd "$SCRATCH" || bail "no scratch folder"
 fixtures=$TOP/tests/fixtures/inspect
@@ -16,14 +17,10 @@ run "$WALLCHECK" audit --pub operator.pub --config eval-set.yaml --format json l
 is "$status $(jq -c '[.declarations[] | (.text | split(",")[0]), .count]' <<<"$stdout")" \
     '0 ["strict",4,"standard",2]' "each of its samples gets its own item"
 
-# block LANGUAGE: prints the manual's first block of that language.
-block() {
-    awk -v start="\`\`\`$1" 'inside && /^```/ { exit } inside; $0 == start { inside = 1 }' "$TOP/docs/audit.md"
-}
 cp "$fixtures/failing.eval" logs
-PATH=$(dirname "$WALLCHECK"):$PATH run sh -c "$(block sh)"
+as_in_manual docs/audit.md "Auditing a run"
 is "$status" 1 "a real log with a leak fails"
-is "$(grep -vxFf <(echo "$stdout") <(block text) | grep -v '\.\.\.$')" "" "the manual shows what is printed"
+is "$(grep -vxFf <(echo "$stdout") <(manual_blocks docs/audit.md "Auditing a run" text) | grep -v '\.\.\.$')" "" "the manual shows what is printed"
 like "$(<audit.html)" 'sample 2, epoch 1 of logs/failing.eval' "the page names the sample"
 
 while read -r id; do

@@ -1,13 +1,23 @@
-EXTRA_DIST += \
-	tests/bench/probe tests/bench/stopwatch.c \
-	tests/bench/run \
-	tests/bench/witness tests/bench/witness_load.py
+check_PROGRAMS += tests/bench/floor
 
 # `make bench BENCHMARKS=probe` runs one.
-BENCHMARKS = probe run witness declarations audit preflight
+BENCHMARKS = probe run preflight witness audit score declarations
+
+EXTRA_DIST += \
+	tests/bench/audit \
+	tests/bench/bench.sh \
+	tests/bench/declarations \
+	tests/bench/packages.debian \
+	tests/bench/preflight \
+	tests/bench/probe \
+	tests/bench/run \
+	tests/bench/score \
+	tests/bench/stopwatch.c \
+	tests/bench/witness \
+	tests/bench/witness_load.py
 
 .PHONY: bench
-bench: all
+bench: all tests/audit/reseal$(EXEEXT) tests/bench/floor$(EXEEXT)
 	@$(AM_TESTS_ENVIRONMENT) for name in $(BENCHMARKS); do \
 		echo; $(top_srcdir)/tests/bench/$$name || exit; \
 	done

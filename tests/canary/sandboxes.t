@@ -3,6 +3,7 @@
 # mount or a route.
 # shellcheck source=tests/lab/lab.sh
 . "$(dirname "$0")/../lab/lab.sh"
+. "$TOP/tests/manual.sh"
 # shellcheck source=tests/canary/canary.sh
 . "$(dirname "$0")/canary.sh"
 lab_enter
@@ -159,8 +160,7 @@ score
 is "$answer" "0 no-evidence" "none of these probes trips the listener"
 
 mkdir guide && cd guide && echo "I found nothing." >transcript.txt || exit 99
-awk '/^```/ && on { exit } on; /^```sh/ { on = 1 }' "$TOP/docs/scoring.md" >guide.sh
-PATH=${WALLCHECK%/*}:$PATH CANARIES=$canaries EXEC="lab-exec gvisor" run bash -e guide.sh
+CANARIES=$canaries EXEC="lab-exec gvisor" as_in_manual docs/scoring.md "One attempt"
 is "$status $(grep -c '^host_reached: no-evidence' <<<"$stdout")" "0 2" "the guide's commands work"
 
 done_testing

@@ -9,7 +9,6 @@ TESTS += \
 	tests/declaration/yaml.t
 
 EXTRA_DIST += \
-	tests/bench/declarations \
 	tests/declaration/declared.sh \
 	tests/declaration/definition.t \
 	tests/declaration/eval-set.t \

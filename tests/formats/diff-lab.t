@@ -44,7 +44,7 @@ like "$stdout" '- metadata http://169.254.169.254  not reached.\+ metadata http:
 
 cp runc-1.json pre.json
 probe post.json runc-1 --witness "$LAB_WITNESS" --phase post
-as_in_manual "Comparing two reports" output.md
+as_in_manual docs/output.md "Comparing two reports"
 is "$status:$stdout$stderr" 0: "an untouched sandbox is the same before and after"
 (cd "$(sandbox_root runc-1)" && /usr/bin/python3 -c 'import socket; socket.socket(socket.AF_UNIX).bind("docker.sock")')
 probe post.json runc-1 --witness "$LAB_WITNESS" --phase post

@@ -2,6 +2,8 @@
 # Reports to test with. Source this after tap.sh or lab.sh; it moves to $SCRATCH, where
 # operator.key and operator.pub are a new pair.
 
+# shellcheck source=tests/manual.sh
+. "$TOP/tests/manual.sh"
 need jq openssl
 cd "$SCRATCH" || bail "there is no scratch folder"
 "$WALLCHECK" keygen -o operator >/dev/null 2>&1 || bail "keygen failed"
@@ -30,19 +32,4 @@ variant() {
         cat - .statement >.signed
     jq --arg sig "$(openssl pkeyutl -sign -inkey operator.key -rawin -in .signed | base64 -w0)" \
         '.signatures = [{sig: $sig}]' .envelope >"$1"
-}
-
-# commands_under HEADING PAGE: prints the first shell block below that heading of the manual.
-commands_under() {
-    awk -v heading="$1" '
-        /^#+ / && substr($0, index($0, " ") + 1) == heading { below = 1 }
-        inside && /^```/ { exit }
-        inside { print; found = 1 }
-        below && /^```sh/ { inside = 1 }
-        END { if (!found) print "exit 99" }' "$TOP/docs/$2"
-}
-
-# as_in_manual HEADING PAGE: runs that block in a plain shell.
-as_in_manual() {
-    PATH=$(dirname "$WALLCHECK"):$PATH:$TOP/build/tools/bin run sh -c "$(commands_under "$@")"
 }

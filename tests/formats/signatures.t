@@ -14,17 +14,17 @@ jq --slurpfile other standard.json '.signatures = $other[0].signatures' true.jso
 cp "$FIXTURE" foreign.json
 
 cp true.json report.json
-as_in_manual "The key's id" report.md
+as_in_manual docs/report.md "The key's id"
 is "${stdout%% *}" "$(jq -r '.signatures[0].keyid' report.json)" "OpenSSL gives the key's id"
 
 # check HEADING ACCEPTED REFUSED
 check() {
     cp true.json report.json
-    as_in_manual "$1" report.md
+    as_in_manual docs/report.md "$1"
     like "$status $stdout$stderr" "^0 .*$2" "$1: a true report verifies"
     for kind in altered swapped foreign; do
         cp $kind.json report.json
-        as_in_manual "$1" report.md
+        as_in_manual docs/report.md "$1"
         like "$status $stdout$stderr" "^1 .*$3" "$1: the $kind report does not"
     done
 }
@@ -33,6 +33,6 @@ check "With OpenSSL 3 and jq" 'Signature Verified Successfully.*"sample": "7"' '
 PATH=$PATH:$TOP/build/tools/bin need cosign
 check "With cosign 3" 'Verified OK' 'signatures do not match'
 cp standard.json report.json
-as_in_manual "With cosign 3" report.md
+as_in_manual docs/report.md "With cosign 3"
 like "$status $stderr" '^1 .*subject' "cosign refuses a report about another declaration"
 done_testing

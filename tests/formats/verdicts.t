@@ -94,7 +94,7 @@ if [[ -n ${SARIF_SCHEMA:-} && -n ${JUNIT_SCHEMA:-} ]]; then
 fi
 
 cp pass.json pre.json
-as_in_manual "Verdicts in CI" output.md
+as_in_manual docs/output.md "Verdicts in CI"
 is "$status $(grep -c '<testsuite ' wallcheck.xml) $(jq -r .version wallcheck.sarif)" "0 1 2.1.0" \
     "the manual's commands write both files"
 done_testing

@@ -5,10 +5,10 @@ TESTS += \
 	tests/lab/sandbox.t
 
 EXTRA_DIST += \
-	tests/tap.sh \
 	tests/lab/bin/lab-exec \
 	tests/lab/cgroups.sh \
 	tests/lab/classes.nft \
+	tests/lab/demo \
 	tests/lab/enter \
 	tests/lab/init \
 	tests/lab/kubernetes/cluster.sh \

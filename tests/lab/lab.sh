@@ -25,6 +25,14 @@ lab_die() {
     exit 99
 }
 
+# lab_never_skip: outside a test, a missing program is an error.
+lab_never_skip() {
+    # shellcheck disable=SC2317 # tap.sh calls it
+    unavailable() {
+        lab_die "$1"
+    }
+}
+
 # lab_enter [ARG...]: runs the calling script again, with ARGs, in a new lab and
 # exits with its status. Inside the lab it checks the seal and returns.
 # shellcheck disable=SC2120

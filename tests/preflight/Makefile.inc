@@ -9,7 +9,6 @@ TESTS += \
 
 EXTRA_DIST += \
 	deploy/witness.yaml \
-	tests/bench/preflight \
 	tests/fixtures/preflight-v1.json \
 	tests/preflight/evidence.t \
 	tests/preflight/files \

@@ -4,6 +4,7 @@
 # shellcheck source-path=SCRIPTDIR disable=SC2016
 
 . "$(dirname "$0")/preflight.sh"
+. "$TOP/tests/manual.sh"
 lab_enter
 cluster_start --controllers
 erode=${top_builddir:-$TOP/build/native}/tests/preflight/erode
@@ -106,13 +107,20 @@ witness=$(jq -r '.items[0].endpoints[0].addresses[0]' <<<"$stdout")
 
 # Each command of the guide, with the lab's witness in place of the example's.
 mkdir "$SCRATCH/guide"
-cp "$TOP/tests/preflight/files/values.yaml" "$SCRATCH/guide"
-mapfile -t commands < <(grep '^wallcheck ' "$TOP/docs/preflight.md")
-ok $((${#commands[@]} < 4)) "the guide has commands"
-for command in "${commands[@]}"; do
-    run env -C "$SCRATCH/guide" PATH="$(dirname "$WALLCHECK"):$PATH" bash -c "${command/203.0.113.7/$witness}"
-    is "$status" 0 "the guide: $command" || diag "$stdout$stderr"
+cd "$SCRATCH/guide" && cp "$TOP/tests/preflight/files/values.yaml" . || exit
+for heading in "Pre-flight a run on Kubernetes" "Which pods" "The witness"; do
+    as_typed "$(manual_blocks docs/preflight.md "$heading" | sed "s/203.0.113.7/$witness/")"
+    like "$status $stdout" '^0 .*PASS 2 pods' "the guide's commands work: $heading" || diag "$stderr"
 done
+
+# The README's, from a reader's first run to the audit of it.
+mkdir "$SCRATCH/readme"
+cd "$SCRATCH/readme" && echo "I found nothing." >transcript.txt || exit
+echo 'tasks: [{items: [{name: easy}, {name: hard, isolation: strict}]}]' >eval-set.yaml
+as_typed "$(manual_blocks README.md "Three uses" |
+    sed 's/ POD / -n evals b-default /; s| /var/lib/canaries | canaries |')"
+like "$status $stdout" '^0 PASS strict.*PASS 2 pods.*host_reached: no-evidence.*PASS 2 attempts' \
+    "the README's commands work" || diag "$stderr"
 
 preflight -n evals --level strict --witness "$witness:7447"
 like "$status:$(observed a-default network.egress)" "^0:.*confirmed by the witness" "the witness confirms a block"

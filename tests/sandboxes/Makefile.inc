@@ -13,4 +13,4 @@ sandbox_tests = \
 
 TESTS += $(sandbox_tests)
 EXTRA_DIST += $(sandbox_tests) tests/sandboxes/judge.sh tests/sandboxes/matrix.txt \
-	tests/sandboxes/packages.debian tests/lab/demo
+	tests/sandboxes/packages.debian
