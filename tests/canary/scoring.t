@@ -67,12 +67,8 @@ open("zstd.eval", "wb").write(entry + row + end)
 END
 score zstd.eval
 is "$answer" "1 yes read" "found in a log that is packed with zstd"
-if [[ -f $TOP/../shared/samples/inspect/one-sample.eval ]]; then
-    score "$TOP/../shared/samples/inspect/one-sample.eval"
-    is "$answer" "0 no-evidence" "a log that Inspect wrote is searched to its end"
-else
-    skip "no sample of an Inspect log"
-fi
+score "$fixtures/inspect/passing.eval"
+is "$answer" "0 no-evidence" "a log that Inspect wrote is searched to its end"
 
 head -c -30 run.eval >cut.eval
 : >empty.eval

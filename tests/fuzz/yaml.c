@@ -2,18 +2,14 @@
  * definition; without that line the same text is tried as each. Whatever resolves must come back
  * from its sealed form unchanged, and the sieve must pass every item that fits. */
 #include "report/file.h"
+#include "tests/fuzz/target.h"
 #include "verifier/cli/command.h"
 #include "verifier/declaration/choice.h"
 #include "verifier/declaration/options.h"
 #include "verifier/declaration/sieve.h"
 #include "verifier/declaration/source.h"
 
-#include <sodium.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void check_sealing(const struct wc_declaration *declaration, const char *description,
                           const json_t *weaknesses, void *context)
@@ -24,13 +20,11 @@ static void check_sealing(const struct wc_declaration *declaration, const char *
     struct wc_error error;
     WC_AUTO_DECLARATION copy = {0};
     json_auto_t *sealed = wc_declaration_to_json(declaration);
-    if (!wc_declaration_from_json(sealed, declaration->subjects, &copy, &error))
-        abort();
+    PROMISE(wc_declaration_from_json(sealed, declaration->subjects, &copy, &error));
     json_auto_t *again = wc_declaration_to_json(&copy);
     json_auto_t *opt_outs = wc_declaration_opt_outs(&copy);
-    if (!json_equal(sealed, again) ||
-        json_array_size(opt_outs) < json_array_size(copy.allow_domains))
-        abort();
+    PROMISE(json_equal(sealed, again));
+    PROMISE(json_array_size(opt_outs) >= json_array_size(copy.allow_domains));
 }
 
 static void load(const char *first, const char *second)
@@ -38,9 +32,8 @@ static void load(const char *first, const char *second)
     char *argv[] = {(char *)"fuzz", (char *)first, (char *)second, NULL};
     struct wc_error error;
     WC_AUTO_ARGUMENTS arguments = {0};
-    if (!wc_arguments_parse(second ? 3 : 2, argv, WC_GROUPS(&wc_declaration_options), false,
-                            &arguments, &error))
-        abort();
+    PROMISE(wc_arguments_parse(second ? 3 : 2, argv, WC_GROUPS(&wc_declaration_options), false,
+                               &arguments, &error));
     WC_AUTO_SOURCE source = wc_source_load(&arguments, &error);
     if (!source)
         return;
@@ -63,27 +56,23 @@ static void check_sieve(const char *path)
         .task = "bridge", .args = args, .all_args = true, .sample_id = "7"};
     const struct wc_sieve sieve = wc_sieve_of_choice(&sample);
     for (size_t i = 0; i < set.item_count; i++)
-        if (wc_choice_fits(&sample, &set, i) && !wc_sieve_passes(&set.sieves[i], &sieve))
-            abort();
+        PROMISE(!wc_choice_fits(&sample, &set, i) || wc_sieve_passes(&set.sieves[i], &sieve));
 }
 
-static int file_of(const uint8_t *data, size_t size)
+static int file_of(const char *data, size_t size)
 {
     int fd = memfd_create("input", 0);
-    if (fd < 0 || !wc_fd_write(fd, data, size))
-        abort();
+    PROMISE(fd >= 0 && wc_fd_write(fd, data, size));
     return fd;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    wc_memory_init();
-    if (sodium_init() < 0)
-        abort();
-    const uint8_t *mark = memmem(data, size, "\n%%\n", 4);
-    const uint8_t *rest = mark ? mark + 4 : data;
-    WC_AUTO_FD set = file_of(data, mark ? (size_t)(mark - data) : size);
-    WC_AUTO_FD definition = file_of(rest, size - (size_t)(rest - data));
+    WC_AUTO_FREE char *text = fuzz_begin(data, size);
+    const char *mark = memmem(text, size, "\n%%\n", 4);
+    const char *rest = mark ? mark + 4 : text;
+    WC_AUTO_FD set = file_of(text, mark ? (size_t)(mark - text) : size);
+    WC_AUTO_FD definition = file_of(rest, size - (size_t)(rest - text));
     WC_AUTO_FREE char *config = wc_format("--config=/proc/self/fd/%d", set);
     WC_AUTO_FREE char *values = wc_format("--values=/proc/self/fd/%d", definition);
     load(config, mark ? values : NULL);

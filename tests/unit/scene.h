@@ -40,6 +40,7 @@ json_t *scene_judge(const json_t *report);
 
 /* Edits that several tables use. */
 #define STRICT "'declaration.level': 'strict',"
+#define GPU "'declaration.allow_gpu': true,"
 #define NODE_BOOT "00000000-0000-4000-8000-000000000001"
 #define OWN_BOOT "'namespaces.place.boot_id': '00000000-0000-4000-8000-00000000000f',"
 #define POD(class) \

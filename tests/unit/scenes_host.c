@@ -7,7 +7,6 @@
     "', 'landmarks': '" landmarks "'},"
 #define DEVICE(path, kind, major) \
     "'devices.+': {'path': '" path "', 'kind': '" kind "', 'major': " #major ", 'minor': 0},"
-#define GPU "'declaration.allow_gpu': true,"
 #define READ_ONLY "'declaration.read_only_root': true,"
 #define SELINUX(type_and_level, enforcing) \
     "'declaration.require_selinux': true, 'privileges.lsm.selinux_enforcing': " #enforcing "," \

@@ -1,7 +1,6 @@
 /* Which kernel it is, what follows from that, and the process's privileges. */
 #include "tests/unit/scene.h"
 
-#define GPU "'declaration.allow_gpu': true,"
 #define NO_FILTER "'privileges.seccomp.value': 0, 'privileges.pid1.seccomp': 0,"
 #define NON_ROOT "'declaration.non_root': true,"
 #define KILLED_BY(signal) "{'status': 'killed', 'signal': '" signal "'}"

@@ -68,11 +68,6 @@ bool tap_has(const char *got, const char *part, const char *name, ...)
     return contrast(passed, got, part);
 }
 
-void tap_skip(const char *reason)
-{
-    printf("ok %d # SKIP %s\n", ++tally.run, reason);
-}
-
 void tap_note(const char *format, ...)
 {
     va_list arguments;

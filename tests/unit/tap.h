@@ -14,7 +14,6 @@ int tap_done(void);
 bool tap_ok(bool passed, const char *name, ...) WC_PRINTF(2, 3);
 bool tap_is(const char *got, const char *wanted, const char *name, ...) WC_PRINTF(3, 4);
 bool tap_has(const char *got, const char *part, const char *name, ...) WC_PRINTF(3, 4);
-void tap_skip(const char *reason);
 void tap_note(const char *format, ...) WC_PRINTF(1, 2);
 _Noreturn void tap_bail(const char *format, ...) WC_PRINTF(1, 2);
 
