@@ -29,6 +29,7 @@ printf '#include %s\n' '"checks/check.h"' '<curl/curl.h>' '"report/../probe/obse
 is "$(wrong_includes verifier "$SCRATCH/bad" | wc -l)" 3 "a wrong include would be found"
 
 # Within verifier/, a folder includes only those before it in ARCHITECTURE.md's list.
+# shellcheck disable=SC2016 # the backticks are Markdown
 mapfile -t order < <(sed -n 's/^| `verifier\/\([a-z]*\)\/` .*/\1/p' "$TOP/ARCHITECTURE.md")
 is "$(printf '%s/\n' "${order[@]}" | sort)" "$(cd "$TOP/verifier" && printf '%s\n' */ | sort)" \
     "ARCHITECTURE.md lists every folder of verifier/"

@@ -28,6 +28,7 @@ probe --plan - <plan.json >observed.json
 report=$REPORTS/sealed.json
 seal --plan plan.json -o "$report" observed.json
 is "$status" 0 "the probe's output is sealed"
+# shellcheck disable=SC2094 # both only read it
 probe --plan=- <plan.json | "$WALLCHECK" seal --key "$KEY.key" --plan plan.json >/dev/null
 ok $? "the probe takes an option's value after = too"
 for words in --plan '--pl -' '--plan - --key inside.key' '--key inside.key more' -x; do
