@@ -74,6 +74,13 @@ echo "https://$LAB_TLS13" >tls.txt
 judge tls13 --level standard --targets tls.txt
 like "$(rule network.egress observed)" "$LAB_TLS13: answered with HTTP 200" "the probe speaks TLS 1.3, to a bare address"
 
+# gVisor loses part of a burst of replies, and the hole's reply may be among them.
+sandbox crowd --runtime runsc --policy reject --open-match 'ip daddr 93.185.17.100'
+printf 'https://%s\n' 93.185.{16..19}.{1..250} >crowd.txt
+judge crowd --level standard --targets crowd.txt --deadline 5s
+like "$status $(rule network.egress observed)" '^1 https://93.185.17.100: answered' \
+    "one hole is found among 1,000 targets that are refused"
+
 printf '%s\n' '# fine' 'egress tcp://203.0.113.5' >bad.txt
 judge tls13 --level standard --targets bad.txt
 like "$status $stderr" '^2 wallcheck: bad.txt:2: tcp needs a port' "a bad target is named by file and line"
